@@ -1,0 +1,76 @@
+// MD5 (Rivest, RFC 1321) of the 28 little-endian bytes of (thread, block, seed, index).
+#pragma once
+
+#include "../tables/md5_sines.h"
+#include "block.h"
+
+namespace hashrand {
+
+struct Md5 {
+  // The digest of a caller's own four numbers.
+  static HASHRAND_FN Block digest(u32 thread, u64 block, u64 seed, u64 index) {
+    return compress(thread, u32(block), u32(block >> 32), seed, index);
+  }
+
+  // Counter n is thread n % 256 of block n / 256 in a fixed logical grid.
+  template <class Word>
+  static HASHRAND_FN BlockOf<Word> hash(const Key& key, Word n_low, Word n_high, u32 domain) {
+    return compress(n_low & Word(255), (n_low >> 8) | (n_high << 24), n_high >> 8, key.value(),
+                    join(key.sequence, domain));
+  }
+
+  static HASHRAND_FN Block block(u64 key, u64 n, u32 sequence, u32 domain) {
+    return hash(Key(key, sequence), u32(n), u32(n >> 32), domain);
+  }
+
+ private:
+  template <class Word>
+  static HASHRAND_FN BlockOf<Word> compress(Word thread, Word block_low, Word block_high, u64 seed,
+                                            u64 index) {
+    // Words 0 to 2 differ from lane to lane and are kept apart; the rest fold into the constants.
+    const Word counter[3] = {thread, block_low, block_high};
+    const u32 message[16] = {0, 0, 0, u32(seed), u32(seed >> 32), u32(index), u32(index >> 32),
+                             0x80, 0, 0, 0, 0, 0, 0, 28 * 8, 0};
+    const u32 start[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
+    const int turns[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
+    const int first_word[4] = {0, 1, 5, 0}, word_step[4] = {1, 5, 3, 7};
+
+    Word a = Word(start[0]), b = Word(start[1]), c = Word(start[2]), d = Word(start[3]);
+    HASHRAND_UNROLL
+    for (int step = 0; step < 64; ++step) {
+      const int round = step / 16, turn = turns[round][step % 4];
+      const int word = (first_word[round] + word_step[round] * step) % 16;
+      Word sum = add_on_multiplier(a, Word(md5_sine(step) + message[word]));
+      if (word < 3) sum = sum + counter[word];
+      sum = add_on_multiplier(mix(round, b, c, d), sum);
+      a = d;
+      d = c;
+      c = b;
+      b = b + ((sum << turn) | (sum >> (32 - turn)));
+    }
+    return {{a + Word(start[0]), b + Word(start[1]), c + Word(start[2]), d + Word(start[3])}};
+  }
+
+  // MD5 saturates a GPU's logic unit and leaves its multiplier idle. Multiplying by a 1 that the
+  // compiler cannot see through moves half of the work there.
+  template <class Word> static HASHRAND_FN Word add_on_multiplier(Word a, Word b) {
+#if defined(__CUDA_ARCH__)
+    u32 threads;
+    asm("mov.u32 %0, %%ntid.x;" : "=r"(threads));
+    u32 sum;
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"((threads + 1023) >> 10), "r"(b));
+    return sum;
+#else
+    return a + b;
+#endif
+  }
+
+  template <class Word> static HASHRAND_FN Word mix(int round, Word x, Word y, Word z) {
+    if (round == 0) return z ^ (x & (y ^ z));
+    if (round == 1) return y ^ (z & (x ^ y));
+    if (round == 2) return x ^ (y ^ z);
+    return y ^ (x | (z ^ Word(~0u)));
+  }
+};
+
+}  // namespace hashrand

@@ -1,0 +1,176 @@
+// Floating-point numbers whose every operation is correctly rounded, whatever the compiler's flags.
+//
+// Users build these headers with --use_fast_math or with contraction on, so operations go through
+// inline PTX on a GPU and past an optimisation barrier on a host. A build that itself turns
+// contraction off and keeps denormals defines HASHRAND_STRICT_FLAGS and gets plain operators, which
+// fold and vectorise.
+#pragma once
+
+#include "../config.h"
+
+namespace hashrand {
+namespace ieee {
+
+template <class T> HASHRAND_FN T add(T a, T b) { return a + b; }
+template <class T> HASHRAND_FN T subtract(T a, T b) { return a - b; }
+template <class T> HASHRAND_FN T divide(T a, T b) { return a / b; }
+template <class T> HASHRAND_FN T negate(T a) { return -a; }
+template <class T> HASHRAND_FN bool less(T a, T b) { return a < b; }
+template <class T> HASHRAND_FN bool less_equal(T a, T b) { return a <= b; }
+template <class T> HASHRAND_FN bool equal(T a, T b) { return a == b; }
+template <class To, class From> HASHRAND_FN To convert(From a) { return To(a); }
+
+template <class T> HASHRAND_FN T multiply(T a, T b) {
+  T product = a * b;
+#if !defined(__CUDA_ARCH__) && !defined(HASHRAND_STRICT_FLAGS)
+  __asm__("" : "+m"(product));  // keeps the product out of a later sum
+#endif
+  return product;
+}
+
+#if defined(__CUDA_ARCH__)
+HASHRAND_FN double fused(double a, double b, double c) { return __fma_rn(a, b, c); }
+HASHRAND_FN double root(double a) { return __dsqrt_rn(a); }
+#else
+HASHRAND_FN float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+HASHRAND_FN double fused(double a, double b, double c) { return __builtin_fma(a, b, c); }
+HASHRAND_FN float root(float a) { return __builtin_sqrtf(a); }
+HASHRAND_FN double root(double a) { return __builtin_sqrt(a); }
+#endif
+
+#if defined(__CUDA_ARCH__) && defined(HASHRAND_STRICT_FLAGS)
+HASHRAND_FN float fused(float a, float b, float c) { return __fmaf_rn(a, b, c); }
+HASHRAND_FN float root(float a) { return __fsqrt_rn(a); }
+#elif defined(__CUDA_ARCH__)
+HASHRAND_FN double add(double a, double b) { return __dadd_rn(a, b); }
+HASHRAND_FN double subtract(double a, double b) { return __dadd_rn(a, -b); }
+HASHRAND_FN double multiply(double a, double b) { return __dmul_rn(a, b); }
+
+// Fast math makes even __fadd_rn flush denormals; it leaves PTX alone.
+#define HASHRAND_PTX(Result, kind, text, ...)                                                      \
+  Result result;                                                                                   \
+  asm(text : "=" kind(result) : __VA_ARGS__);                                                      \
+  return result
+HASHRAND_FN float add(float a, float b) {
+  HASHRAND_PTX(float, "f", "add.rn.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+HASHRAND_FN float subtract(float a, float b) {
+  HASHRAND_PTX(float, "f", "sub.rn.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+HASHRAND_FN float multiply(float a, float b) {
+  HASHRAND_PTX(float, "f", "mul.rn.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+HASHRAND_FN float divide(float a, float b) {
+  HASHRAND_PTX(float, "f", "div.rn.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+HASHRAND_FN float fused(float a, float b, float c) {
+  HASHRAND_PTX(float, "f", "fma.rn.f32 %0, %1, %2, %3;", "f"(a), "f"(b), "f"(c));
+}
+HASHRAND_FN float root(float a) { HASHRAND_PTX(float, "f", "sqrt.rn.f32 %0, %1;", "f"(a)); }
+HASHRAND_FN float negate(float a) { HASHRAND_PTX(float, "f", "neg.f32 %0, %1;", "f"(a)); }
+HASHRAND_FN bool less(float a, float b) {
+  HASHRAND_PTX(u32, "r", "set.lt.u32.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+HASHRAND_FN bool less_equal(float a, float b) {
+  HASHRAND_PTX(u32, "r", "set.le.u32.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+HASHRAND_FN bool equal(float a, float b) {
+  HASHRAND_PTX(u32, "r", "set.eq.u32.f32 %0, %1, %2;", "f"(a), "f"(b));
+}
+template <> HASHRAND_FN float convert<float, double>(double a) {
+  HASHRAND_PTX(float, "f", "cvt.rn.f32.f64 %0, %1;", "d"(a));
+}
+template <> HASHRAND_FN double convert<double, float>(float a) {
+  HASHRAND_PTX(double, "d", "cvt.f64.f32 %0, %1;", "f"(a));
+}
+#undef HASHRAND_PTX
+#endif
+
+}  // namespace ieee
+
+// The implicit constructor is for literals. Convert run-time values with `to`.
+template <class T> struct Real {
+  using Raw = T;
+  using Bits = Choose<sizeof(T) == 4, u32, u64>;
+  static constexpr Bits sign_bit = Bits(1) << (8 * sizeof(T) - 1);
+
+  T raw;
+
+  Real() = default;
+  HASHRAND_FN constexpr Real(T value) : raw(value) {}
+  static HASHRAND_FN Real from_bits(Bits bits) { return bit_cast<T>(bits); }
+  HASHRAND_FN Bits bits() const { return bit_cast<Bits>(raw); }
+
+  friend HASHRAND_FN Real operator+(Real a, Real b) { return ieee::add(a.raw, b.raw); }
+  friend HASHRAND_FN Real operator-(Real a, Real b) { return ieee::subtract(a.raw, b.raw); }
+  friend HASHRAND_FN Real operator*(Real a, Real b) { return ieee::multiply(a.raw, b.raw); }
+  friend HASHRAND_FN Real operator/(Real a, Real b) { return ieee::divide(a.raw, b.raw); }
+  friend HASHRAND_FN Real operator-(Real a) { return ieee::negate(a.raw); }
+  friend HASHRAND_FN bool operator<(Real a, Real b) { return ieee::less(a.raw, b.raw); }
+  friend HASHRAND_FN bool operator>(Real a, Real b) { return ieee::less(b.raw, a.raw); }
+  friend HASHRAND_FN bool operator<=(Real a, Real b) { return ieee::less_equal(a.raw, b.raw); }
+  friend HASHRAND_FN bool operator>=(Real a, Real b) { return ieee::less_equal(b.raw, a.raw); }
+  friend HASHRAND_FN bool operator==(Real a, Real b) { return ieee::equal(a.raw, b.raw); }
+  friend HASHRAND_FN bool operator!=(Real a, Real b) { return !ieee::equal(a.raw, b.raw); }
+  friend HASHRAND_FN Real fma(Real a, Real b, Real c) { return ieee::fused(a.raw, b.raw, c.raw); }
+  friend HASHRAND_FN Real sqrt(Real a) { return ieee::root(a.raw); }
+  friend HASHRAND_FN Real abs(Real a) { return from_bits(a.bits() & ~sign_bit); }
+  friend HASHRAND_FN Real clamp(Real a, Real low, Real high) {
+    return lesser(greater(a, low), high);
+  }
+  // Negates `a` if the top bit of `word` is set.
+  friend HASHRAND_FN Real flip_sign(Real a, Bits word) {
+    return from_bits(a.bits() ^ (word & sign_bit));
+  }
+};
+
+using F32 = Real<float>;
+using F64 = Real<double>;
+
+// Rounds to nearest, ties to even.
+template <class R, class T> HASHRAND_FN R to(Real<T> x) {
+  return ieee::convert<typename R::Raw>(x.raw);
+}
+template <class R> HASHRAND_FN R to(i32 x) { return typename R::Raw(x); }
+template <class R> HASHRAND_FN R to(u32 x) { return typename R::Raw(x); }
+template <class R> HASHRAND_FN R to(i64 x) { return typename R::Raw(x); }
+template <class R> HASHRAND_FN R to(u64 x) { return typename R::Raw(x); }
+
+#if defined(__AVX2__) && !defined(__CUDA_ARCH__)
+// AVX2 cannot convert 64-bit integers. Two exact halves and one sum round alike, and vectorise.
+template <> HASHRAND_FN F64 to<F64>(u64 x) {
+  F64 high = F64::from_bits(x >> 32 | F64(0x1p84).bits()) - (0x1p84 + 0x1p52);
+  return high + F64::from_bits((x & 0xffffffff) | F64(0x1p52).bits());
+}
+template <> HASHRAND_FN F64 to<F64>(i64 x) {
+  u64 biased = u64(x) ^ F64::sign_bit;
+  F64 high = F64::from_bits(biased >> 32 | F64(0x1p84).bits()) - (0x1p84 + 0x1p63 + 0x1p52);
+  return high + F64::from_bits((biased & 0xffffffff) | F64(0x1p52).bits());
+}
+#endif
+
+// Rounds toward zero.
+HASHRAND_FN F32 truncate_to_f32(u32 x) {
+#if defined(__CUDA_ARCH__)
+  return __uint2float_rz(x);
+#else
+  return to<F32>(x & ~(x >> 24));  // with its first dropped bit clear, x rounds down
+#endif
+}
+
+// terms[0] + terms[1] x + terms[2] x^2 + ..., by Horner's rule with one fma a step.
+template <class T, int Count> HASHRAND_FN Real<T> polynomial(Real<T> x, const T (&terms)[Count]) {
+  Real<T> sum = terms[Count - 1];
+  HASHRAND_UNROLL
+  for (int k = Count - 2; k >= 0; --k) sum = fma(sum, x, terms[k]);
+  return sum;
+}
+
+// A GPU spends two instructions on each use of a double literal, and none on constant memory.
+#if defined(__CUDACC_RTC__) && defined(HASHRAND_STRICT_FLAGS)
+#define HASHRAND_DOUBLE_TERMS static __constant__ double
+#else
+#define HASHRAND_DOUBLE_TERMS const double
+#endif
+
+}  // namespace hashrand

@@ -1,0 +1,94 @@
+// What a sampler is, and how one yields the value at a position or the next value of a source.
+//
+// Every sampler has
+//   Value                          its result type
+//   a constructor                  from its parameters: F64, i64 or Integer
+//   static fault(parameters...)    what is wrong with them, or nullptr
+// and one of these shapes.
+//
+// Per block (derives from PerBlock): each input word gives a value at a fixed cost.
+//   common(input, lookup)          the usual result; harmless for any input
+//   is_rare(input)                 whether the input needs more bits instead
+//   rare(input, source)            the result then
+//   finish(result)                 the Value; a Pair of results serves two positions
+// Per position (derives from PerPosition): it reads as many private words as it needs.
+//   operator()(source)             the Value
+// Any other type says itself where its bits are.
+//   at(stream, position), operator()(source)
+#pragma once
+
+#include "math/formats.h"
+#include "math/table.h"
+#include "stream.h"
+
+// A family's header lists its samplers with these, and the CPU backend defines them to build
+// its catalogue. A plain sampler gives integers; the others are templates on the result type.
+#ifndef HASHRAND_SAMPLER
+#define HASHRAND_SAMPLER(Type)
+#endif
+#define HASHRAND_REAL_SAMPLER(Name) HASHRAND_SAMPLER(Name<float>) HASHRAND_SAMPLER(Name<double>)
+#define HASHRAND_HALF_SAMPLER(Name) HASHRAND_SAMPLER(Name<Half>) HASHRAND_SAMPLER(Name<BFloat16>)
+
+namespace hashrand {
+
+template <class T> struct Pair { T first, second; };
+
+struct PerPosition {};
+struct PerBlockTag {};
+
+template <class InputType> struct PerBlock : PerBlockTag {
+  using Input = InputType;
+  using Table = NoTable;
+  static constexpr int values_per_input = 1;
+  static constexpr u32 domain = is_same<Input, u32> ? domains::word32 : domains::word64;
+  static constexpr u32 rare_domain = domains::first_private;
+
+  HASHRAND_FN bool is_rare(Input) const { return false; }
+};
+
+template <class S> inline constexpr bool is_per_block = __is_base_of(PerBlockTag, S);
+template <class S> inline constexpr bool is_per_position = __is_base_of(PerPosition, S);
+template <class S>
+inline constexpr int values_per_block = inputs_per_block<typename S::Input> * S::values_per_input;
+
+template <class T> HASHRAND_FN T member(T result, int) { return result; }
+template <class T> HASHRAND_FN T member(Pair<T> result, int which) {
+  return which ? result.second : result.first;
+}
+
+// The result of a per-block sampler for one input, before `finish`.
+template <class S, class Source>
+HASHRAND_FN auto transform(const S& sampler, typename S::Input input, Source& more) {
+  if (sampler.is_rare(input)) return sampler.rare(input, more);
+  return sampler.common(input, Lookup<typename S::Table>{});
+}
+
+// The value that the array API puts at `position`.
+template <class S, class AnyStream>
+HASHRAND_FN typename S::Value value_at(const S& sampler, const AnyStream& stream, u64 position) {
+  if constexpr (is_per_block<S>) {
+    using Input = typename S::Input;
+    u64 index = position / S::values_per_input;
+    Block block = stream.block(index / inputs_per_block<Input>, S::domain);
+    Words<AnyStream> more(stream, index, S::rare_domain);
+    auto result = transform(sampler, input_of<Input>(block, index % inputs_per_block<Input>), more);
+    return sampler.finish(member(result, position % S::values_per_input));
+  } else if constexpr (is_per_position<S>) {
+    Words<AnyStream> source(stream, position, domains::first_private);
+    return sampler(source);
+  } else {
+    return sampler.at(stream, position);
+  }
+}
+
+// The next value from a source: anything with next32, next64 and next128.
+template <class S, class Source> HASHRAND_FN typename S::Value draw(const S& sampler, Source& source) {
+  if constexpr (is_per_block<S>) {
+    auto input = next_input<typename S::Input>(source);
+    return sampler.finish(member(transform(sampler, input, source), 0));
+  } else {
+    return sampler(source);
+  }
+}
+
+}  // namespace hashrand

@@ -1,0 +1,85 @@
+// The uniform, normal and exponential distributions.
+#pragma once
+
+#include "standard.h"
+
+namespace hashrand {
+
+template <class T> struct Random : UnitUniform<Work<T>, Format<T>::precision> {
+  using Value = T;
+
+  static HASHRAND_FN const char* fault() { return nullptr; }
+  HASHRAND_FN T finish(Work<T> u) const { return Format<T>::round(u); }
+};
+HASHRAND_REAL_SAMPLER(Random)
+HASHRAND_HALF_SAMPLER(Random)
+
+template <class T> struct Uniform : UnitUniform<Work<T>> {
+  using Value = T;
+  using R = Work<T>;
+  R start, width, least, most;
+
+  static HASHRAND_FN const char* fault(F64 low, F64 high) {
+    if (low != low) return "low must not be NaN";
+    if (high != high) return "high must not be NaN";
+    if (!fits<T>(low)) return "low overflows the dtype";
+    if (!fits<T>(high)) return "high overflows the dtype";
+    if (!fits<typename R::Raw>(high - low)) return "high - low overflows the dtype";
+    return high < low ? "high must not be less than low" : nullptr;
+  }
+
+  HASHRAND_FN Uniform(F64 low, F64 high) : start(to<R>(low)), width(to<R>(high - low)) {
+    // Stay below `high` both as it was given and as it rounds to T.
+    T top = round_down<T>(high);
+    if (high - exact(top) <= exact(next_up(top)) - high) top = next_down(top);
+    least = Format<T>::widen(round_up<T>(low));
+    most = Format<T>::widen(top);
+    if (most < least) least = most = start;
+  }
+
+  HASHRAND_FN T finish(R u) const {
+    return Format<T>::round(clamp(fma(u, width, start), least, most));
+  }
+};
+HASHRAND_REAL_SAMPLER(Uniform)
+HASHRAND_HALF_SAMPLER(Uniform)
+
+template <class T> HASHRAND_FN const char* scale_fault(F64 scale) {
+  return scale >= 0 && fits<T>(scale) ? nullptr : "scale must be non-negative and finite in the dtype";
+}
+
+template <class T> HASHRAND_FN const char* loc_scale_fault(F64 loc, F64 scale) {
+  return fits<T>(loc) ? scale_fault<T>(scale) : "loc must be finite in the dtype";
+}
+
+template <class T> struct Normal : StandardNormal<Work<T>> {
+  using Value = T;
+  using R = Work<T>;
+  R loc, scale;
+
+  static HASHRAND_FN const char* fault(F64 loc, F64 scale) { return loc_scale_fault<T>(loc, scale); }
+  HASHRAND_FN Normal(F64 loc, F64 scale) : loc(to<R>(loc)), scale(to<R>(scale)) {}
+  HASHRAND_FN T finish(R z) const { return Format<T>::round(fma(z, scale, loc)); }
+};
+HASHRAND_REAL_SAMPLER(Normal)
+HASHRAND_HALF_SAMPLER(Normal)
+
+template <class T> struct Exponential : StandardExponential<Work<T>> {
+  using Value = T;
+  using R = Work<T>;
+  R scale, nudge;  // the nudge lifts a product that underflows
+
+  static HASHRAND_FN const char* fault(F64 scale) { return scale_fault<T>(scale); }
+  HASHRAND_FN Exponential(F64 scale)
+      : scale(to<R>(scale)), nudge(R::from_bits(scale > 0)) {}
+
+  HASHRAND_FN T finish(R x) const {
+    T value = Format<T>::round(fma(x, scale, nudge));
+    if constexpr (sizeof(T) == 2) value.bits = greater(value.bits, u16(nudge.bits()));
+    return value;
+  }
+};
+HASHRAND_REAL_SAMPLER(Exponential)
+HASHRAND_HALF_SAMPLER(Exponential)
+
+}  // namespace hashrand

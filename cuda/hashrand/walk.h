@@ -1,0 +1,97 @@
+// The general form of a draw: a strided result, broadcast parameters and strided positions.
+// hashrand/_walk.py packs these structs.
+#pragma once
+
+#include "parameter.h"
+#include "stream.h"
+
+namespace hashrand {
+
+inline constexpr int max_axes = 12;
+
+// In the order of hashrand/_dtypes.py.
+enum class Storage : u32 {
+  boolean, int8, uint8, int16, uint16, int32, uint32, int64, uint64,
+  float16, bfloat16, float32, float64,
+};
+
+HASHRAND_FN int size_of(Storage storage) {
+  const int sizes[] = {1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
+  return sizes[int(storage)];
+}
+
+struct Operand {
+  u64 data;  // an address, or the value itself for a constant
+  Storage storage;
+  u32 is_constant;  // then `storage` is int64, uint64 or float64
+  i64 strides[max_axes];
+
+  HASHRAND_FN Parameter load(i64 offset) const {
+    switch (storage) {
+      case Storage::boolean: return Parameter::of(u64(read<u8>(offset) != 0));
+      case Storage::int8: return Parameter::of(i64(read<signed char>(offset)));
+      case Storage::uint8: return Parameter::of(u64(read<u8>(offset)));
+      case Storage::int16: return Parameter::of(i64(read<short>(offset)));
+      case Storage::uint16: return Parameter::of(u64(read<u16>(offset)));
+      case Storage::int32: return Parameter::of(i64(read<i32>(offset)));
+      case Storage::uint32: return Parameter::of(u64(read<u32>(offset)));
+      case Storage::int64: return Parameter::of(i64(read64(offset)));
+      case Storage::uint64: return Parameter::of(read64(offset));
+      case Storage::float16: return Parameter::of(exact(read<Half>(offset)));
+      case Storage::bfloat16: return Parameter::of(exact(read<BFloat16>(offset)));
+      case Storage::float32: return Parameter::of(exact(read<float>(offset)));
+      default: return Parameter::of(F64::from_bits(read64(offset)));
+    }
+  }
+
+ private:
+  template <class T> HASHRAND_FN T read(i64 offset) const {
+    return *reinterpret_cast<const T*>(data + offset);
+  }
+  HASHRAND_FN u64 read64(i64 offset) const { return is_constant ? data : read<u64>(offset); }
+};
+
+// Where one element is: its position in the stream, and byte offsets into the operands.
+struct Place {
+  u64 position;
+  i64 out;
+  i64 parameters[max_parameters];
+};
+
+struct Walk {
+  Address address;
+  u64 count;
+  u64 axes;  // at least 1
+  u64 shape[max_axes];
+  u64 position_strides[max_axes];  // modulo 2^64
+  Operand out;
+  Operand parameters[max_parameters];
+
+  // Element `index` in C order.
+  template <int Parameters> HASHRAND_FN Place place(u64 index) const {
+    Place place = {address.position, 0, {}};
+    for (int axis = int(axes) - 1; axis >= 0; --axis) {
+      u64 outer = axis == 0 ? 0 : index / shape[axis];
+      i64 coordinate = i64(index - outer * shape[axis]);
+      index = outer;
+      place.out += coordinate * out.strides[axis];
+      place.position += u64(coordinate) * position_strides[axis];
+      HASHRAND_UNROLL
+      for (int p = 0; p < Parameters; ++p) {
+        place.parameters[p] += coordinate * parameters[p].strides[axis];
+      }
+    }
+    return place;
+  }
+};
+
+// Narrows an integer to the result's type. Other values have that type already.
+template <class Out, class Value> HASHRAND_FN Out narrow(Value value) {
+  if constexpr (is_same<Out, bool>) {
+    return value & 1;
+  } else {
+    return Out(value);
+  }
+}
+
+}  // namespace hashrand

@@ -1,0 +1,184 @@
+// Fills contiguous memory from a per-block sampler with one aligned vector store for each hash.
+#pragma once
+
+#include "../hashrand/sampler.h"
+#include "../hashrand/walk.h"
+
+namespace hashrand {
+
+template <class S, class Out> struct BlockFill {
+  Address address;
+  Out* out;
+  u64 count;
+  u64 rounds;  // vectors a thread, at most 32
+  S sampler;
+};
+
+template <class T, int Size> struct alignas(sizeof(T) * Size) Vector { T item[Size]; };
+
+// Shifted fills leave cache lines partly written for a while, and run faster with streaming stores.
+// The intrinsic also keeps the compiler from splitting the store to share code with a scalar one.
+template <bool Streaming, class V> __device__ __forceinline__ void store(V* target, const V& vector) {
+  if constexpr (Streaming && sizeof(V) == 16) {
+    __stcs(reinterpret_cast<uint4*>(target), bit_cast<uint4>(vector));
+  } else {
+    *target = vector;
+  }
+}
+
+// A table in shared memory. Lanes that load together read different copies, which lie in
+// different banks.
+template <class Table> struct SharedLookup {
+  using Row = typename Table::Row;
+  static constexpr int row_shift = Table::size > 128 ? 6 : 5;
+  static constexpr int copies = (1 << row_shift) / sizeof(Row);
+  const char* rows;
+  u32 lane_offset;
+
+  static __device__ __forceinline__ SharedLookup load() {
+    if constexpr (Table::size == 0) {
+      return {};
+    } else {
+      __shared__ Row shared[Table::size * copies];
+      for (u32 i = threadIdx.x; i < Table::size * copies; i += blockDim.x) {
+        shared[i] = Table::rows()[i / copies];
+      }
+      __syncthreads();
+      return {reinterpret_cast<const char*>(shared), threadIdx.x % copies * u32(sizeof(Row))};
+    }
+  }
+
+  template <int Shift> __device__ __forceinline__ Row row(u32 word) const {
+    u32 offset = (word >> (Shift - row_shift) & (Table::size - 1) << row_shift) | lane_offset;
+    return *reinterpret_cast<const Row*>(rows + offset);
+  }
+};
+
+template <class T> __device__ __forceinline__ T from_lane(T value, u32 lane) {
+  if constexpr (sizeof(T) == 8) {
+    return bit_cast<T>(__shfl_sync(~0u, bit_cast<u64>(value), lane));
+  } else {
+    using Bits = Choose<sizeof(T) == 4, u32, Choose<sizeof(T) == 2, u16, u8>>;
+    return bit_cast<T>(Bits(__shfl_sync(~0u, u32(bit_cast<Bits>(value)), lane)));
+  }
+}
+
+// One warp's share of a fill: 32 * rounds consecutive groups. A group is the positions that one
+// vector holds: a block's values, or half of them where they would pass 16 bytes.
+template <class Engine, class S, class Out> struct WarpFill {
+  using Input = typename S::Input;
+  static constexpr int size = sizeof(Out) == 8 ? 2 : values_per_block<S>;
+  static constexpr int groups_per_block = values_per_block<S> / size;
+  static constexpr int inputs = size / S::values_per_input;
+  using Values = Vector<Out, size>;
+
+  const BlockFill<S, Out>& fill;
+  u32 lane;
+  u64 group;  // this lane's first
+  i64 index;  // of that group's first value in the array
+
+  // Stores every group's common values. If the position and the pointer disagree modulo the group
+  // size, a vector starts with the last `Carry` values of the group before, from the lane before.
+  // Returns a bit for each round in which this lane met a rare input.
+  template <int Carry, class AnyLookup>
+  __device__ __forceinline__ u32 store_vectors(u32 block_high, const AnyLookup& lookup) const {
+    const u32 rounds = u32(fill.rounds), part = group % groups_per_block;
+    u32 block_low = u32(group / groups_per_block), rare_rounds = 0;
+    Values* target = reinterpret_cast<Values*>(fill.out + index - Carry);
+    Out carried[Carry + 1] = {};
+#pragma unroll 2
+    for (u32 round = 0; round < rounds; ++round, target += 32, block_low += 32 / groups_per_block) {
+      Block block = Engine::hash(fill.address.key, block_low, block_high, S::domain);
+      Out own[size];
+      bool rare = false;
+      HASHRAND_UNROLL
+      for (int i = 0; i < inputs; ++i) {
+        Input input = input_of<Input>(block, part * inputs + i);
+        rare |= fill.sampler.is_rare(input);
+        auto result = fill.sampler.common(input, lookup);
+        HASHRAND_UNROLL
+        for (int v = 0; v < S::values_per_input; ++v) {
+          own[i * S::values_per_input + v] = narrow<Out>(fill.sampler.finish(member(result, v)));
+        }
+      }
+      if (rare) rare_rounds |= 1u << round;
+
+      Values vector;
+      HASHRAND_UNROLL
+      for (int v = Carry; v < size; ++v) vector.item[v] = own[v - Carry];
+      HASHRAND_UNROLL
+      for (int v = 0; v < Carry; ++v) {
+        const Out passed = from_lane(own[size - Carry + v], lane + 31);
+        vector.item[v] = lane == 0 ? Out(carried[v]) : Out(passed);
+        carried[v] = passed;
+      }
+      if (Carry == 0 || round > 0 || lane > 0) {
+        store<Carry != 0>(target, vector);
+      } else {
+        HASHRAND_UNROLL
+        for (int v = Carry; v < size; ++v) target->item[v] = vector.item[v];
+      }
+    }
+    if (lane == 0) {
+      HASHRAND_UNROLL
+      for (int v = 0; v < Carry; ++v) target->item[v] = carried[v];
+    }
+    return rare_rounds;
+  }
+
+  // Stores one group value by value, minding the array's ends and rare inputs.
+  __device__ __forceinline__ void store_carefully(u32 round) const {
+    const u64 this_group = group + round * 32;
+    const i64 start = index + round * 32 * size;
+    if (start >= i64(fill.count) || start + size <= 0) return;
+    const StreamView<Engine> stream = {&fill.address.key};
+    const Block block = stream.block(this_group / groups_per_block, S::domain);
+#pragma unroll 1
+    for (int i = 0; i < inputs; ++i) {
+      Words<StreamView<Engine>> more(stream, this_group * inputs + i, S::rare_domain);
+      Input input = input_of<Input>(block, this_group % groups_per_block * inputs + i);
+      auto result = transform(fill.sampler, input, more);
+      HASHRAND_UNROLL
+      for (int v = 0; v < S::values_per_input; ++v) {
+        const u64 element = start + i * S::values_per_input + v;
+        if (element >= fill.count) continue;
+        fill.out[element] = narrow<Out>(fill.sampler.finish(member(result, v)));
+      }
+    }
+  }
+};
+
+// Any `Carry` gives the right result; (pointer / sizeof(Out) - position) % group size gives it fast.
+template <class Engine, class S, class Out, int Carry>
+__global__ void __launch_bounds__(256, 4) fill_blocks(const __grid_constant__ BlockFill<S, Out> fill) {
+  using Warp = WarpFill<Engine, S, Out>;
+  constexpr u32 size = Warp::size, row = 32 * size;
+  const auto lookup = SharedLookup<typename S::Table>::load();
+
+  const u32 rounds = u32(fill.rounds), lane = threadIdx.x % 32;
+  const u32 misalignment = u32(u64(fill.out)) / sizeof(Out) % row;
+  const u32 carry = (misalignment - u32(fill.address.position)) % size;
+  // Start this many elements early, so that each warp's stores cover whole cache lines.
+  const u32 lead = (misalignment - carry) % row;
+  const u64 groups_before = u64(blockIdx.x) * (blockDim.x * rounds);
+  const u64 first_group = fill.address.position / size - lead / size + groups_before;
+  const u32 own_group = (threadIdx.x - lane) * rounds + lane;
+  const Warp warp = {fill, lane, first_group + own_group, i64((groups_before + own_group) * size) - lead};
+
+  const i64 warp_start = warp.index - lane * size;
+  const bool inside = warp_start >= 0 && u64(warp_start) + rounds * row <= fill.count;
+  // With one upper counter word for all its threads, a thread block hashes part of it only once.
+  const u64 first_block = first_group / Warp::groups_per_block;
+  const bool one_high_word = u32(first_block) <= ~0u - blockDim.x * rounds;
+
+  u32 careful_rounds = ~0u >> (32 - rounds);
+  if (__all_sync(~0u, inside && one_high_word && carry == Carry)) {
+    careful_rounds = warp.template store_vectors<Carry>(u32(first_block >> 32), lookup);
+    __syncwarp();
+  }
+  for (; careful_rounds; careful_rounds &= careful_rounds - 1) {
+    warp.store_carefully(__ffs(careful_rounds) - 1);
+  }
+}
+
+}  // namespace hashrand

@@ -1,0 +1,84 @@
+"""The CPU backend."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from .. import _native
+from .._checks import Shape, brief
+from .._cursor import Engine, Stream
+from .._parameters import Parameter
+from .._request import Request
+from .._views import View
+from .._walk import NO_ADDRESS, pack_walk
+from .base import Allocator
+
+MAX_THREADS = 1024
+_VALUES_PER_THREAD = 1 << 17  # fewer do not repay starting a thread
+
+_native.use_simd(os.environ.get("HASHRAND_SIMD") != "0")
+
+
+def thread_limit() -> int:
+    text = os.environ.get("HASHRAND_NUM_THREADS", "").strip()
+    if not text:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_THREADS):
+        raise ValueError(f"HASHRAND_NUM_THREADS must be from 1 to {MAX_THREADS}, not {brief(text)}")
+    return int(text)
+
+
+class HostQueue:
+    on_gpu = False
+
+    def __init__(self, thread_limit: int) -> None:
+        self._thread_limit = thread_limit
+
+    def threads_for(self, count: int) -> int:
+        return min(self._thread_limit, count // _VALUES_PER_THREAD or 1)
+
+    def empty(
+        self, shape: Shape, count: int, dtype: np.dtype[Any], allocator: Allocator | None
+    ) -> tuple[Any, int]:
+        array = np.empty(shape, dtype)
+        return array, array.ctypes.data
+
+    def resident(self, view: View) -> View:
+        return view
+
+    def find_fault(
+        self, request: Request, shape: Shape, parameters: Sequence[Parameter]
+    ) -> str | None:
+        walk = NO_ADDRESS + pack_walk(shape, None, parameters)
+        return _native.find_fault(request.sampler.number, self.threads_for(prod(shape)), walk)
+
+    def fill(self, request: Request, stream: Stream, position: int, out: int) -> None:
+        assert request.prepared is not None
+        _native.fill(
+            request.sampler.number,
+            request.prepared,
+            stream.engine.number,
+            self.threads_for(request.count),
+            stream.address(position),
+            out,
+            request.dtype.storage,
+            request.count,
+        )
+
+    def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
+        threads = self.threads_for(request.count)
+        _native.fill_walk(request.sampler.number, request.prepared, engine.number, threads, walk)
+
+    def close(self) -> None:
+        pass
+
+
+# For scalars and checks.
+HOST = HostQueue(1)

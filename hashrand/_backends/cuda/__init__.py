@@ -1,0 +1,101 @@
+"""The CUDA backend. Nothing of CUDA is imported until a call needs it."""
+
+from __future__ import annotations
+
+import ctypes
+import glob
+from collections.abc import Sequence
+from functools import cache
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._errors import DeviceError
+from ..._views import View
+from ..base import Queue
+
+_NO_DEVICE, _NOT_INITIALISED, _STUB_LIBRARY = 100, 3, 34
+FORKED = (
+    "CUDA had started before this process was forked, and cannot be used in the child: "
+    "use multiprocessing's 'spawn' start method, or device='cpu'"
+)
+
+
+class Obstacle(NamedTuple):
+    reason: str  # with its cure
+    gpu_present: bool = True
+
+
+def driver_version() -> int:
+    """As 13000 for CUDA 13.0."""
+    version = ctypes.c_int()
+    ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(version))
+    return version.value
+
+
+def obstacle(need_pycuda: bool = True) -> Obstacle | None:
+    """Why no GPU can be used, if none can."""
+    try:
+        status = ctypes.CDLL("libcuda.so.1").cuInit(0)
+    except OSError:
+        status = _STUB_LIBRARY
+    if status == _NOT_INITIALISED:
+        raise DeviceError(FORKED)
+    if status == _STUB_LIBRARY:
+        present = bool(glob.glob("/dev/nvidia[0-9]*"))
+        return Obstacle("NVIDIA's driver (libcuda.so.1) was not found; install it", present)
+    if status == _NO_DEVICE:
+        return Obstacle("the driver sees no GPU; check CUDA_VISIBLE_DEVICES", False)
+    if status:
+        return Obstacle(f"the driver failed to start (error {status}); check nvidia-smi")
+    major = driver_version() // 1000
+    if major < 12:
+        return Obstacle(f"the driver supports only CUDA {major}; update it")
+    cure = f"pip install 'hashrand[cuda{min(major, 13)}]'"
+    try:
+        from .compiler import nvrtc_version
+
+        if nvrtc_version()[0] > major:
+            return Obstacle(f"NVRTC is newer than the driver's CUDA {major}; {cure}")
+    except Exception as error:  # the bindings raise several kinds for a missing library
+        return Obstacle(f"cuda-bindings or NVRTC cannot be loaded ({_first_line(error)}); {cure}")
+    if need_pycuda:
+        try:
+            import pycuda.gpuarray  # noqa: F401
+        except (ImportError, OSError) as error:
+            return Obstacle(f"PyCUDA cannot be imported ({_first_line(error)}); {cure}")
+    return None
+
+
+def require(need_pycuda: bool) -> None:
+    found = obstacle(need_pycuda)
+    if found is not None:
+        raise DeviceError(f"the GPU cannot be used: {found.reason}")
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0][:120]
+
+
+@cache
+def _queues() -> ModuleType:
+    require(need_pycuda=False)
+    from . import queue
+
+    return queue
+
+
+def open_queue(gpu: int | None, stream: Any, out: View | None, inputs: Sequence[View]) -> Queue:
+    queue: Queue = _queues().StreamQueue(gpu, stream, out, inputs)
+    return queue
+
+
+def to_numpy(view: View) -> np.ndarray[Any, Any]:
+    array: np.ndarray[Any, Any] = _queues().to_numpy(view)
+    return array
+
+
+def release_memory() -> int:
+    has_started = _queues.cache_info().currsize
+    return int(_queues().contexts.release_memory()) if has_started else 0

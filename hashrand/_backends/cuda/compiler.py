@@ -1,0 +1,113 @@
+"""Compiles one kernel at a time with NVRTC, through a disk cache. It needs no GPU."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cuda.bindings import nvrtc
+
+from ..._errors import DeviceError
+from ..._paths import INCLUDE, cache_folder
+from .kernels import Kernel
+
+_OPTIONS = ("--std=c++17", "--fmad=false", "-DHASHRAND_STRICT_FLAGS")
+
+
+class Binary(NamedTuple):
+    symbol: bytes
+    image: bytes
+
+
+def _call(function: Any, *arguments: Any) -> Any:
+    status, *results = function(*arguments)
+    if status:
+        raise DeviceError(f"NVRTC failed: {status.name}")
+    return results[0] if len(results) == 1 else results
+
+
+@cache
+def nvrtc_version() -> tuple[int, int]:
+    major, minor = _call(nvrtc.nvrtcVersion)
+    return major, minor
+
+
+def _read(program: Any, get_size: Any, get: Any) -> bytes:
+    buffer = bytes(int(_call(get_size, program)))
+    _call(get, program, buffer)
+    return buffer
+
+
+def compile_kernel(kernel: Kernel, architecture: int) -> Binary:
+    """Machine code, or PTX for a GPU that is newer than NVRTC."""
+    known = _call(nvrtc.nvrtcGetSupportedArchs)
+    if architecture < min(known):
+        raise DeviceError(
+            f"NVRTC {nvrtc_version()[0]} cannot compile for sm_{architecture}; "
+            "pip install 'hashrand[cuda12]'"
+        )
+    is_known = architecture in known
+    older = max(arch for arch in known if arch <= architecture)
+    options = [
+        *_OPTIONS,
+        f"--gpu-architecture={'sm' if is_known else 'compute'}_{older}",
+        f"--include-path={INCLUDE}",
+        *(f"--pre-include={header}" for header in kernel.headers),
+    ]
+    program = _call(nvrtc.nvrtcCreateProgram, b"", b"hashrand.cu", 0, [], [])
+    try:
+        _call(nvrtc.nvrtcAddNameExpression, program, kernel.name.encode())
+        (status,) = nvrtc.nvrtcCompileProgram(program, len(options), [*map(os.fsencode, options)])
+        if status:
+            log = _read(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog)
+            raise DeviceError(f"{kernel.name} did not compile:\n{log.decode(errors='replace')}")
+        symbol = _call(nvrtc.nvrtcGetLoweredName, program, kernel.name.encode())
+        if is_known:
+            return Binary(symbol, _read(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN))
+        return Binary(symbol, _read(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX))
+    finally:
+        nvrtc.nvrtcDestroyProgram(program)
+
+
+@cache
+def _sources_digest() -> bytes:
+    digest = hashlib.sha256()
+    for path in sorted(INCLUDE.rglob("*.*h")):
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+def cached_binary(kernel: Kernel, architecture: int) -> Binary:
+    """A cache file is a checksum, the symbol, a zero byte and the image."""
+    identity = repr((kernel, architecture, nvrtc_version(), _OPTIONS)).encode() + _sources_digest()
+    folder = cache_folder()
+    path = folder and folder / f"{hashlib.sha256(identity).hexdigest()[:40]}.kernel"
+    if path:
+        with contextlib.suppress(OSError):
+            stored = path.read_bytes()
+            if stored[:32] == hashlib.sha256(identity + stored[32:]).digest():
+                symbol, _, image = stored[32:].partition(b"\0")
+                return Binary(symbol, image)
+    binary = compile_kernel(kernel, architecture)
+    if path:
+        body = b"\0".join(binary)
+        with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
+            _replace(path, hashlib.sha256(identity + body).digest() + body)
+    return binary
+
+
+def _replace(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".part")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(content)
+        os.replace(temporary, path)
+    except BaseException:
+        os.unlink(temporary)
+        raise

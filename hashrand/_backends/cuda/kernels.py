@@ -1,0 +1,42 @@
+"""Names the instances of the kernel templates in cuda/kernels."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from ..._cursor import Engine
+from ..._dtypes import DType
+from ..._request import Sampler
+
+
+class Kernel(NamedTuple):
+    name: str
+    headers: tuple[str, ...]
+
+
+def _instance(template: str, file: str, sampler: Sampler, *arguments: object) -> Kernel:
+    name = f"hashrand::{template}<{', '.join(map(str, arguments))}>"
+    return Kernel(name, ("hashrand/engines.h", sampler.header, f"kernels/{file}.cuh"))
+
+
+def group_size(sampler: Sampler, dtype: DType) -> int:
+    """The values in one vector of fill_blocks."""
+    return 2 if dtype.itemsize == 8 else sampler.values_per_block
+
+
+@cache
+def fill_blocks(engine: Engine, sampler: Sampler, dtype: DType, carry: int) -> Kernel:
+    arguments = (engine.cpp, sampler.cpp, dtype.cpp, carry)
+    return _instance("fill_blocks", "fill_blocks", sampler, *arguments)
+
+
+@cache
+def fill_walk(engine: Engine, sampler: Sampler, dtype: DType, prepared: bool) -> Kernel:
+    template = "fill_walk" if prepared else "fill_broadcast"
+    return _instance(template, "fill_walk", sampler, engine.cpp, sampler.cpp, dtype.cpp)
+
+
+@cache
+def find_fault(sampler: Sampler) -> Kernel:
+    return _instance("find_fault", "fill_walk", sampler, sampler.cpp)

@@ -1,0 +1,112 @@
+"""The one path of every draw: check, allocate, take positions, launch."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ._backends import Allocator, Device, open_queue
+from ._backends.base import Queue
+from ._backends.cpu import HOST
+from ._checks import MAX_BYTES, Shape
+from ._cursor import Cursor
+from ._errors import fault_error
+from ._parameters import Parameter
+from ._request import Distribution, Request, make_request
+from ._views import View, contiguous_view, host_view, writable_view
+from ._walk import pack_walk
+
+
+class Drawing:
+    """What the families of samplers need of a Generator."""
+
+    _cursor: Cursor
+    _device: Device
+    _allocator: Allocator | None
+
+    def _draw(
+        self,
+        distribution: Distribution,
+        parameters: tuple[Parameter, ...],
+        size: Any,
+        dtype: Any,
+        out: Any,
+        stream: Any,
+        check: bool = True,
+    ) -> Any:
+        target = None if out is None else writable_view("out", out)
+        request = make_request(distribution, parameters, size, dtype, target)
+        if size is None and out is None and request.prepared is not None:
+            return self._fill(HOST, request, None, None, check).item()
+        inputs = () if request.prepared else [p for p in request.parameters if isinstance(p, View)]
+        queue = open_queue(self._device, stream, target, inputs)
+        try:
+            return self._fill(queue, request, out, target, check)
+        finally:
+            queue.close()
+
+    def _fill(
+        self, queue: Queue, request: Request, out: Any, target: View | None, check: bool
+    ) -> Any:
+        shape, count, dtype = request.shape, request.count, request.dtype
+        parameters = () if request.prepared else resident_parameters(queue, request, target, check)
+        if target is None:
+            out, address = allocate(queue, shape, count, dtype.numpy, self._allocator)
+        else:
+            address = target.address
+        if not count:
+            return out
+        if request.prepared and (target is None or target.is_contiguous):
+            stream, position = self._cursor.take(count)
+            queue.fill(request, stream, position, address)
+        else:
+            target = target or contiguous_view(out, address, shape, dtype, queue.on_gpu)
+            walk = pack_walk(shape, target, parameters)
+            stream, position = self._cursor.take(count)
+            queue.fill_walk(request, stream.engine, stream.address(position) + walk)
+        return out
+
+
+def allocate(
+    queue: Queue, shape: Shape, count: int, dtype: np.dtype[Any], allocator: Allocator | None
+) -> tuple[Any, int]:
+    """A new array and its address."""
+    if count * dtype.itemsize > MAX_BYTES:
+        raise ValueError(f"size {shape} is too large: an array must be under 2**63 bytes")
+    try:
+        return queue.empty(shape, count, dtype, allocator)
+    except MemoryError as error:
+        raise MemoryError(f"no room for a result of size {shape}: {error}") from None
+
+
+def resident_parameters(
+    queue: Queue, request: Request, out: View | None, check: bool
+) -> tuple[Parameter, ...]:
+    """Checks array parameters where they are, and puts them where the queue can read them."""
+    arrays = [p for p in request.parameters if isinstance(p, View)]
+    parameters = tuple(
+        queue.resident(_apart_from(out, p)) if isinstance(p, View) else p
+        for p in request.parameters
+    )
+    if check:
+        on_gpu = any(array.on_gpu for array in arrays)
+        checker, checked = (queue, parameters) if on_gpu else (HOST, request.parameters)
+        shape = np.broadcast_shapes(*(array.shape for array in arrays))
+        if 0 not in shape:
+            fault = checker.find_fault(request, shape, checked)
+            if fault:
+                raise fault_error(fault)
+    return parameters
+
+
+def _apart_from(out: View | None, parameter: View) -> View:
+    """An element may overwrite its own parameter, but not another's."""
+    if out is None or not out.overlaps(parameter):
+        return parameter
+    layouts = [(v.address, v.shape, v.strides, v.dtype.itemsize) for v in (out, parameter)]
+    if layouts[0] == layouts[1]:
+        return parameter
+    if parameter.on_gpu:
+        raise ValueError("out overlaps a parameter without being the same view of that memory")
+    return host_view(parameter.to_numpy().copy())

@@ -1,0 +1,41 @@
+"""What the array protocols leave unsaid about PyTorch, CuPy and JAX. None is ever imported."""
+
+from __future__ import annotations
+
+from sys import modules
+from typing import Any
+
+
+def is_tensor(array: object) -> bool:
+    return isinstance(array, getattr(modules.get("torch"), "Tensor", ()))
+
+
+def is_immutable(array: object) -> bool:
+    return isinstance(array, getattr(modules.get("jax"), "Array", ()))
+
+
+def tensor_stream(tensor: Any) -> int:
+    """A tensor names no stream: its work goes to PyTorch's current one."""
+    return int(modules["torch"].cuda.current_stream(tensor.device).cuda_stream)
+
+
+def _torch_cuda() -> Any:
+    cuda = modules.get("torch.cuda")
+    return cuda if getattr(cuda, "_initialized", False) else None
+
+
+def torch_stream(gpu: int) -> int | None:
+    cuda = _torch_cuda()
+    return None if cuda is None else int(cuda.current_stream(gpu).cuda_stream)
+
+
+def is_capturing() -> bool:
+    """Whether this thread is recording a graph on a stream that a draw might not be given."""
+    cuda = _torch_cuda()
+    if cuda is not None and cuda.is_current_stream_capturing():
+        return True
+    current_stream = getattr(modules.get("cupy.cuda"), "get_current_stream", None)
+    if current_stream is None:
+        return False
+    stream = current_stream()
+    return bool(stream.ptr and stream.is_capturing())

@@ -1,0 +1,49 @@
+from functools import partial
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import hashrand
+from hashrand._backends import cuda
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-gpu", action="store_true", help="fail if no GPU is usable")
+
+
+def pytest_sessionstart(session):
+    if session.config.getoption("--require-gpu") and (obstacle := cuda.obstacle()):
+        pytest.exit(f"no usable GPU: {obstacle.reason}", returncode=1)
+
+
+def pytest_collection_modifyitems(items):
+    on_gpu = [item for item in items if item.get_closest_marker("gpu")]
+    if on_gpu and (obstacle := cuda.obstacle()):
+        for item in on_gpu:
+            item.add_marker(pytest.mark.skip(reason=obstacle.reason))
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def device(request):
+    return request.param
+
+
+@pytest.fixture(params=["philox", "md5"])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def make(engine, device):
+    """Makes generators for every pair of engine and device."""
+    return partial(hashrand.Generator, engine=engine, device=device)
