@@ -11,25 +11,29 @@ namespace hashrand {
 
 inline constexpr u32 batch = 16;
 
-// Writes blocks n, n + 1, ..., rounding `count` up to a whole number of batches.
-using HashRun = void (*)(const Key& key, u64 n, u32 domain, u32 count, Block* out);
+// Writes blocks n, n + 1, ..., rounding `count` up to a whole number of batches. Meanwhile it
+// fetches as many bytes at `destination`, where the caller will put its results.
+using HashRun = void (*)(const Key&, u64 n, u32 domain, u32 count, Block* out, const void* destination);
 
-template <class Engine> void hash_run(const Key& given, u64 n, u32 domain, u32 count, Block* out) {
+template <class Engine>
+void hash_run(const Key& given, u64 n, u32 domain, u32 count, Block* out,
+              [[maybe_unused]] const void* destination) {
   const Key key = given;  // a copy cannot alias `out`
-  for (u32 done = 0; done < count; done += batch) {
+  count = (count + batch - 1) / batch * batch;
 #if defined(__AVX2__)
-    using Lanes = Choose<is_same<Engine, Philox>, WideLanes, PackedLanes>;
-    for (u32 i = done; i < done + batch; i += Lanes::count) {
-      Lanes low, high;
-      Lanes::split_counters(n + i, low, high);
+  using Lanes = Choose<is_same<Engine, Philox>, WideLanes, PackedLanes>;
+  if (u32(n) + u64(count) <= u64(1) << 32) {  // every counter has the same upper word
+    for (u32 i = 0; i < count; i += Lanes::count) {
+      for (u32 line = i; line < i + Lanes::count; line += 4) {
+        __builtin_prefetch(static_cast<const Block*>(destination) + line);
+      }
+      const Lanes low = Lanes::counting_from(u32(n) + i), high(u32(n >> 32));
       Lanes::store(Engine::hash(key, low, high, domain), out + i);
     }
-#else
-    for (u32 i = done; i < done + batch; ++i) {
-      out[i] = Engine::hash(key, u32(n + i), u32((n + i) >> 32), domain);
-    }
-#endif
+    return;
   }
+#endif
+  for (u32 i = 0; i < count; ++i) out[i] = Engine::hash(key, u32(n + i), u32((n + i) >> 32), domain);
 }
 
 // In the order of ENGINES in hashrand/_cursor.py.
@@ -43,7 +47,9 @@ class BatchedStream {
     for (Line& line : lines_) line.number = ~u64(0);
   }
 
-  void blocks(u64 n, u32 domain, u32 count, Block* out) const { hash_(key_, n, domain, count, out); }
+  void blocks(u64 n, u32 domain, u32 count, Block* out, const void* destination = nullptr) const {
+    hash_(key_, n, domain, count, out, destination ? destination : out);
+  }
 
   HASHRAND_FN Block block(u64 n, u32 domain) {
     Line& line = lines_[(domain + (domain >> 29)) % line_count];

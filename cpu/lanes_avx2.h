@@ -10,7 +10,7 @@ namespace hashrand {
 // For Philox: one word in the low half of each 64-bit lane, where vpmuludq reads it. The high
 // halves hold rubbish. Several registers in flight hide the multiplier's latency.
 struct WideLanes {
-  static constexpr int registers = 4, count = 4 * registers;
+  static constexpr int registers = 2, count = 4 * registers;
   __m256i part[registers];
 
   WideLanes() = default;
@@ -19,7 +19,10 @@ struct WideLanes {
   }
 
   friend HASHRAND_FN WideLanes operator^(WideLanes a, const WideLanes& b) {
-    for (int r = 0; r < registers; ++r) a.part[r] = _mm256_xor_si256(a.part[r], b.part[r]);
+    for (int r = 0; r < registers; ++r) {
+      a.part[r] = _mm256_xor_si256(a.part[r], b.part[r]);
+      __asm__("" : "+x"(a.part[r]));  // or the compiler moves the key's xor after the multiply
+    }
     return a;
   }
 
@@ -27,18 +30,19 @@ struct WideLanes {
     Product<WideLanes> product;
     for (int r = 0; r < registers; ++r) {
       product.low.part[r] = _mm256_mul_epu32(a.part[r], _mm256_set1_epi32(int(b)));
-      product.high.part[r] = _mm256_srli_epi64(product.low.part[r], 32);
+      product.high.part[r] = _mm256_shuffle_epi32(product.low.part[r], 0xb1);
     }
     return product;
   }
 
   // The lane order 0, 2, 1, 3 lets `store` do without shuffles across register halves.
-  static HASHRAND_FN void split_counters(u64 n, WideLanes& low, WideLanes& high) {
+  static HASHRAND_FN WideLanes counting_from(u32 n) {
+    WideLanes lanes(n);
     for (int r = 0; r < registers; ++r) {
       __m256i offsets = _mm256_setr_epi64x(4 * r, 4 * r + 2, 4 * r + 1, 4 * r + 3);
-      low.part[r] = _mm256_add_epi64(_mm256_set1_epi64x(i64(n)), offsets);
-      high.part[r] = _mm256_srli_epi64(low.part[r], 32);
+      lanes.part[r] = _mm256_add_epi32(lanes.part[r], offsets);
     }
+    return lanes;
   }
 
   static HASHRAND_FN void store(const BlockOf<WideLanes>& blocks, Block* out) {
@@ -75,11 +79,9 @@ struct PackedLanes {
   HASHRAND_FN PackedLanes operator>>(int bits) const { return {front >> bits, back >> bits}; }
 
   // Even counters go in a register's lower half and odd ones in its upper, again for `store`.
-  static HASHRAND_FN void split_counters(u64 n, PackedLanes& low, PackedLanes& high) {
+  static HASHRAND_FN PackedLanes counting_from(u32 n) {
     const Register offsets = {0, 2, 4, 6, 1, 3, 5, 7};
-    low = PackedLanes(u32(n)) + PackedLanes(offsets, offsets + 8);
-    // A true comparison is -1, so subtracting it carries.
-    high = {u32(n >> 32) - Register(low.front < u32(n)), u32(n >> 32) - Register(low.back < u32(n))};
+    return PackedLanes(n) + PackedLanes(offsets, offsets + 8);
   }
 
   static HASHRAND_FN void store(const BlockOf<PackedLanes>& blocks, Block* out) {

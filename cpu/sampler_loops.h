@@ -23,6 +23,23 @@ struct Loops {
   const char* (*fault)(const Parameter*);
 };
 
+// Compilers do not vectorise a table lookup. So a sampler runs once with a lookup that only notes
+// the row it wants, which leaves little of it; the rows are copied; and it runs again on the copies.
+template <class Table> struct NotingLookup {
+  u32* number;
+
+  template <int Shift> HASHRAND_FN typename Table::Row row(u32 word) const {
+    *number = word >> Shift & (Table::size - 1);
+    return {};
+  }
+};
+
+template <class Table> struct CopiedLookup {
+  const typename Table::Row* copy;
+
+  template <int Shift> HASHRAND_FN typename Table::Row row(u32) const { return *copy; }
+};
+
 template <class S> struct LoopsOf {
   using Value = typename S::Value;
 
@@ -65,7 +82,8 @@ template <class S> struct LoopsOf {
     }
   }
 
-  // The first loop has no branch, so it vectorises. Rare inputs are mended afterwards.
+  // The main loop has no branch, so it vectorises. Rare inputs are mended afterwards.
+  // `common` must look up exactly one row of a sampler's table.
   static void transform_run(const S sampler, StreamHandle stream, u64 position, u32 count,
                             Value* __restrict__ out) {
     using Input = typename S::Input;
@@ -73,13 +91,22 @@ template <class S> struct LoopsOf {
     alignas(32) Block blocks[tile / values_per_block<S> + 2 * batch];
     const u32 skip = u32(position / each % per_block);
     stream.stream->blocks(position / each / per_block, S::domain,
-                          (skip + count + per_block - 1) / per_block, blocks);
+                          (skip + count + per_block - 1) / per_block, blocks, out);
     const Input* inputs = reinterpret_cast<const Input*>(blocks) + skip;
+
+    using Table = typename S::Table;
+    typename Table::Row rows[Table::size ? tile / each : 1];
+    if constexpr (Table::size > 0) {
+      u32 numbers[tile / each];
+      for (u64 i = 0; i < count; ++i) sampler.common(inputs[i], NotingLookup<Table>{numbers + i});
+#pragma GCC unroll 4
+      for (u64 i = 0; i < count; ++i) rows[i] = Table::rows()[numbers[i]];
+    }
 
     u32 any_rare = 0;
     for (u64 i = 0; i < count; ++i) {
       any_rare |= sampler.is_rare(inputs[i]);
-      const auto result = sampler.common(inputs[i], Lookup<typename S::Table>{});
+      const auto result = sampler.common(inputs[i], CopiedLookup<Table>{rows + (Table::size ? i : 0)});
       HASHRAND_UNROLL
       for (u32 v = 0; v < each; ++v) out[i * each + v] = sampler.finish(member(result, int(v)));
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def allocate(
     queue: Queue, shape: Shape, count: int, dtype: np.dtype[Any], allocator: Allocator | None
 ) -> tuple[Any, int]:
     """A new array and its address."""
-    if count * dtype.itemsize > MAX_BYTES:
+    if (count or prod(filter(None, shape))) * dtype.itemsize > MAX_BYTES:
         raise ValueError(f"size {shape} is too large: an array must be under 2**63 bytes")
     try:
         return queue.empty(shape, count, dtype, allocator)

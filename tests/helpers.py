@@ -1,4 +1,6 @@
+import hashlib
 import os
+import struct
 import subprocess
 import sys
 import textwrap
@@ -62,3 +64,18 @@ def run_python(code, check=True, **environment):
 def assert_rate(hits, trials, probability):
     """A count within five standard deviations of its binomial mean."""
     assert abs(hits - trials * probability) < 5 * np.sqrt(trials * probability * (1 - probability))
+
+
+def reference_block(engine, key, n, sequence, domain):
+    """A block as docs/stream.md defines it, in plain Python."""
+    if engine == "md5":
+        message = struct.pack("<IQQQ", n % 256, n // 256, key, sequence + (domain << 32))
+        return struct.unpack("<4I", hashlib.md5(message).digest())
+    mask = 2**32 - 1
+    a, b, c, d = n & mask, n >> 32, sequence, domain
+    for step in range(10):
+        first, second = a * 0xD2511F53, c * 0xCD9E8D57
+        a = (second >> 32 ^ b ^ key + step * 0x9E3779B9) & mask
+        c = (first >> 32 ^ d ^ (key >> 32) + step * 0xBB67AE85) & mask
+        b, d = second & mask, first & mask
+    return a, b, c, d

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from .._backends.cpu import HOST
 from .._checks import MAX_BYTES, ShapeLike, as_count
 from .._draw import Drawing
 from .._dtypes import BOOL, INT32, INT64, INTEGERS, UINT32, UINT64, DType
 from .._parameters import Parameter, integer
-from .._request import SAMPLERS, Distribution, Sampler
+from .._request import SAMPLERS, Distribution, Sampler, make_request
 from .._views import View
 
 _NARROW_SPAN = 2**24
@@ -60,9 +61,11 @@ class IntegerSamplers(Drawing):
     def bytes(self, length: int) -> builtins.bytes:
         """`length` random bytes, computed on the host. Takes one position for every four."""
         length = as_count("length", length)
-        if length > MAX_BYTES - 4:
+        if length > MAX_BYTES:
             raise ValueError("length is too large: it must be under 2**63")
-        words = self._draw(BITS, (), None, None, np.empty(-(-length // 4), np.uint32), None)
+        words = self._fill(
+            HOST, make_request(BITS, (), -(-length // 4), None, None), None, None, True
+        )
         result: builtins.bytes = words.view(np.uint8)[:length].tobytes()
         return result
 

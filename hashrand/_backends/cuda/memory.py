@@ -15,6 +15,12 @@ _PAGE = 2 << 20  # the driver's own granularity for large blocks
 _IDLE_SHARE = 8  # of the GPU's memory, above which idle blocks go before a new one is made
 
 
+def block_size(nbytes: int) -> int:
+    if nbytes > _PAGE:
+        return -(-nbytes // _PAGE) * _PAGE
+    return 1 << (nbytes - 1 | 511).bit_length()
+
+
 class Block:
     """Returns to its pool when dropped. That makes no CUDA call, so any thread may do it."""
 
@@ -40,9 +46,7 @@ class Pool:
 
     def allocate(self, nbytes: int, stream: int) -> Block:
         """A block that is safe to write on `stream`."""
-        size = (
-            -(-nbytes // _PAGE) * _PAGE if nbytes > _PAGE else 1 << (nbytes - 1 | 511).bit_length()
-        )
+        size = block_size(nbytes)
         if size > self._device_bytes:
             raise MemoryError(f"{nbytes} bytes are more than the GPU has")
         bin_ = self._bins[size]

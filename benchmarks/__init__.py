@@ -1,0 +1,1 @@
+"""Times hashrand beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,125 @@
+"""One method of timing for every library, and the report that collects the results."""
+
+import json
+import os
+import re
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from . import peers
+
+Call = Callable[[], Any]
+METHOD = (
+    "After a warm-up call, wall-clock time around a batch of calls and one wait for the device. "
+    "A batch lasts about 5 ms, or is one call if that takes longer. Median of 7 batches, or of 3 "
+    "if a call takes over 0.1 s."
+)
+
+
+def seconds(call: Call, on_gpu: bool) -> float:
+    """The time of one call."""
+
+    def batch(calls: int) -> float:
+        start = time.perf_counter()
+        for _ in range(calls - 1):
+            call()
+        result = call()
+        if on_gpu:
+            peers.wait(result)
+        return (time.perf_counter() - start) / calls
+
+    batch(1)
+    once = batch(1)
+    calls = max(1, round(0.005 / once))
+    return statistics.median(batch(calls) for _ in range(3 if once > 0.1 else 7))
+
+
+@contextmanager
+def cpu_threads(count: int) -> Iterator[None]:
+    before = os.environ.get("HASHRAND_NUM_THREADS", "")
+    os.environ["HASHRAND_NUM_THREADS"] = str(count)
+    try:
+        yield
+    finally:
+        os.environ["HASHRAND_NUM_THREADS"] = before
+
+
+class Report:
+    """Results are {suite, device, work, unit, values: {library: number}}."""
+
+    def __init__(self, machine: dict[str, str], only: str = "") -> None:
+        self.machine = machine
+        self.results: list[dict[str, Any]] = []
+        self.floors: list[dict[str, Any]] = []
+        self._only = re.compile(only)
+        self._place: dict[str, str] = {}
+
+    def begin(self, suite: str, device: str) -> None:
+        self._place = {"suite": suite, "device": device}
+        print(f"\n{suite} on {device}")
+
+    def wants(self, work: str) -> bool:
+        return bool(self._only.search(work))
+
+    def record(self, work: str, unit: str, values: dict[str, float]) -> None:
+        values = {library: float(f"{value:.4g}") for library, value in values.items()}
+        self.results.append({**self._place, "work": work, "unit": unit, "values": values})
+        cells = ", ".join(f"{library} {value:g}" for library, value in values.items())
+        print(f"  {work} [{unit}]: {cells}", flush=True)
+
+    def compare(
+        self, work: str, calls: dict[str, Call | None], unit: str, amount: float | None = None
+    ) -> dict[str, float]:
+        """Times each library's call, and returns the seconds. None marks an absent library.
+
+        The record is `amount` a second, or without an amount the time in `unit` (s, ms or us).
+        """
+        if not self.wants(work):
+            return {}
+        on_gpu = self._place["device"] == "cuda"
+        times = {library: seconds(call, on_gpu) for library, call in calls.items() if call}
+        if amount is None:
+            values = {k: t * {"s": 1, "ms": 1e3, "us": 1e6}[unit] for k, t in times.items()}
+        else:
+            values = {k: amount / t for k, t in times.items()}
+        self.record(work, unit, values)
+        return times
+
+    def floor(self, work: str, against: str, ratio: float, needed: float) -> None:
+        """A goal: hashrand's speed is at least `needed` times that of `against`."""
+        entry = {"work": work, "against": against, "ratio": round(ratio, 3), "needed": needed}
+        self.floors.append({**self._place, **entry, "met": ratio >= needed})
+
+    def floor_against(
+        self, work: str, times: dict[str, float], needed: float, *rivals: str
+    ) -> None:
+        """The same against the fastest of `rivals` that was timed, by default any other library."""
+        present = [name for name in rivals or times if name in times and name != "hashrand"]
+        if present and "hashrand" in times:
+            fastest = min(present, key=times.__getitem__)
+            self.floor(work, fastest, times[fastest] / times["hashrand"], needed)
+
+    def print_floors(self) -> None:
+        missed = [floor for floor in self.floors if not floor["met"]]
+        print(f"\n{len(self.floors) - len(missed)} of {len(self.floors)} goals met")
+        for floor in missed:
+            print(
+                "  missed: {work} on {device}: {ratio} times {against}, not {needed}".format(
+                    **floor
+                )
+            )
+
+    def save(self, path: Path) -> None:
+        """One result a line, so that a diff is readable."""
+        lists = {"results": self.results, "floors": self.floors}
+        fields = [f'"machine": {json.dumps(self.machine)}', f'"method": {json.dumps(METHOD)}']
+        fields += [
+            f'"{name}": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]"
+            for name, rows in lists.items()
+        ]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("{\n" + ",\n".join(fields) + "\n}\n")
