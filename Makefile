@@ -10,7 +10,7 @@ endif
 export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
 NATIVE := hashrand/_native.abi3.so
 
-.PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy clean
+.PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy crush clean
 
 demo: setup
 	$(PYTHON) examples/demo.py
@@ -51,6 +51,10 @@ bench: setup
 
 accuracy: setup
 	$(PYTHON) tools/measure_accuracy.py
+
+crush: setup
+	$(PYTHON) tools/crush.py --engine philox --seed 1 $(ARGS)
+	$(PYTHON) tools/crush.py --engine md5 --seed 1 $(ARGS)
 
 clean:
 	rm -rf .venv build dist *.egg-info $(NATIVE)

@@ -12,6 +12,7 @@
 namespace native {
 
 extern PyMethodDef sampling_methods[], dlpack_methods[], launcher_methods[];
+extern PyMethodDef interleave_methods[];
 
 // The instruction set in use.
 const Isa& isa();

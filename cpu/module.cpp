@@ -39,7 +39,7 @@ const Isa& isa() { return *chosen; }
 PyMODINIT_FUNC PyInit__native() {
   using namespace native;
   PyObject* module = PyModule_Create(&definition);
-  for (PyMethodDef* more : {sampling_methods, dlpack_methods, launcher_methods}) {
+  for (PyMethodDef* more : {sampling_methods, dlpack_methods, launcher_methods, interleave_methods}) {
     if (module && PyModule_AddFunctions(module, more) < 0) Py_CLEAR(module);
   }
   return module;

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from .._errors import DeviceError
 from .._version import __version__
-from . import info, selftest
+from . import dump, info, selftest, test
 
 COMMANDS = {
+    "dump": dump,
+    "test": test,
     "info": info,
     "selftest": selftest,
 }
@@ -24,11 +27,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         summary = (module.__doc__ or "").partition("\n")[0]
         module.configure(subparsers.add_parser(name, help=summary, description=module.__doc__))
     options = parser.parse_args(arguments)
+    return run_reporting_errors(COMMANDS[options.command].run, options)
+
+
+def run_reporting_errors(
+    run: Callable[[argparse.Namespace], int], options: argparse.Namespace
+) -> int:
+    # Being killed then removes partial files, as Ctrl-C does.
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return int(COMMANDS[options.command].run(options))
+        return run(options)
+    except OSError as error:
+        name = "" if error.filename is None else f"{error.filename}: "
+        print(f"hashrand: {name}{error.strerror or error}", file=sys.stderr)
+        return 1
     except (DeviceError, MemoryError, ValueError) as error:
         print(f"hashrand: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("hashrand: interrupted", file=sys.stderr)
         return 130
+    finally:
+        signal.signal(signal.SIGTERM, on_terminate)

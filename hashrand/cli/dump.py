@@ -1,0 +1,86 @@
+"""Write the stream to a file, or without end to standard output."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from contextlib import AbstractContextManager, closing, suppress
+from typing import IO
+
+from .._checks import brief
+from .._dump.files import open_output, write_all
+from .._dump.plan import FORMATS
+from .pipes import widen
+from .progress import Progress
+from .sizes import UNITS, format_size, parse_size
+from .source import Source, add_options
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="(default: standard output)")
+    parser.add_argument(
+        "--bytes",
+        nargs="+",
+        metavar=("SIZE", "UNIT"),
+        help="how much: 4096, 512M, 1GiB, 1 gb, 1e9, 2**30 (default: without end)",
+    )
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        type=str.lower,
+        default="raw",
+        help="little-endian 32-bit words (the default), Dieharder's text form, or floats in [0, 1)",
+    )
+    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
+    parser.add_argument("--quiet", action="store_true", help="show no progress bar")
+    add_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    nbytes, name = _size_and_file(options)
+    source = Source(options, nbytes, format=options.format)
+    size = source.dump.file_size
+    with suppress(BrokenPipeError), _open(name, size, options.force) as file:
+        if file.isatty() and options.format != "ascii":
+            raise ValueError(
+                "refusing to write binary to a terminal: name a file, use a pipe, "
+                "or pass --format ascii"
+            )
+        source.announce_seed()
+        widen(file)
+        progress = Progress(size, _describe, show=not (options.quiet or file.isatty()))
+        done = 0
+        with closing(progress), closing(source.chunks()) as chunks:
+            for chunk in chunks:
+                write_all(file, chunk)
+                done += len(chunk)
+                progress.update(done)
+        if size is None:
+            raise ValueError(f"the stream ended after {done:,} bytes")
+    return 0
+
+
+def _size_and_file(options: argparse.Namespace) -> tuple[int | None, str | None]:
+    """An unquoted `--bytes 1 gb` is two words, and FILE may follow them."""
+    if options.bytes is None:
+        return None, options.file
+    size, *rest = options.bytes
+    if rest and rest[0].lower() in UNITS:
+        size += " " + rest.pop(0)
+    names = ([] if options.file is None else [options.file]) + rest
+    if len(names) > 1:
+        raise ValueError(f"{brief(names[1])} is neither a unit of --bytes nor the only FILE")
+    return parse_size(size, "--bytes"), names[0] if names else None
+
+
+def _open(name: str | None, size: int | None, force: bool) -> AbstractContextManager[IO[bytes]]:
+    if name is not None and name != "-":
+        return open_output(name, size, force, "--force")
+    if sys.stdout is None:
+        raise ValueError("standard output is closed")
+    # Unbuffered, so that nothing is left to flush into a closed pipe at exit.
+    return open(sys.stdout.fileno(), "wb", buffering=0, closefd=False)
+
+
+def _describe(done: int, seconds: float) -> str:
+    return f"{format_size(done)} at {format_size(done / max(seconds, 1e-6))}/s"

@@ -1,0 +1,229 @@
+"""Generator.tofile: what it writes, and what it leaves behind."""
+
+import errno
+import hashlib
+import io
+import os
+import struct
+import tracemalloc
+
+import numpy as np
+import pytest
+from helpers import assert_same, portable_code
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hashrand
+from hashrand import _native, asnumpy
+from hashrand._dump import ascii_form, plan
+
+FIRST_USER_DOMAIN = 3 << 30
+
+
+def dumped(rng, nbytes, **options):
+    file = io.BytesIO()
+    rng.tofile(file, nbytes, **options)
+    return file.getvalue()
+
+
+def words_of(rng, count, **options):
+    return np.frombuffer(dumped(rng, 4 * count, **options), "<u4")
+
+
+def neighbour(rng, kind, i):
+    if kind == "children":
+        return rng.child(i).at(rng.position)
+    key = (rng.key + i * (kind == "seeds")) % 2**64
+    sequence = (rng.sequence + i * (kind == "sequences")) % 2**32
+    options = {"engine": rng.engine, "device": "cpu", "position": rng.position}
+    return hashrand.Generator(key, sequence=sequence, **options)
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(plan, "CACHED_WORDS", 1000)
+    monkeypatch.setattr(plan, "_MAX_WORDS", 1000)
+
+
+@pytest.mark.parametrize("nbytes", [0, 1, 4, 7, 4000, 4001, 40_002])
+def test_raw_is_bytes(make, nbytes, small_chunks):
+    rng, twin = make(5, position=3), make(5, position=3)
+    assert dumped(rng, nbytes) == twin.bytes(nbytes)
+    assert rng.position == twin.position
+
+
+def test_float32_is_random(make, small_chunks):
+    floats = np.frombuffer(dumped(make(5), 4 * 2501, format="float32"), "<f4")
+    assert_same(floats, make(5).random(2501, dtype="float32"))
+
+
+def test_ascii_has_a_header_and_a_word_a_line(make, small_chunks, tmp_path):
+    make(5).tofile(tmp_path / "text", 4 * 2501, format="ascii")
+    lines = (tmp_path / "text").read_text().splitlines()
+    assert lines[1:4] == ["type: d", "count: 2501", "numbit: 32"]
+    assert lines[4:] == [f"{word:10}" for word in asnumpy(make(5).bits(2501))]
+
+
+def test_ascii_spells_and_reads_the_edges():
+    words = np.array([0, 7, 99_999, 100_000, 100_007, 10**9, 2**32 - 1], np.uint32)
+    text = ascii_form.encode(words).tobytes()
+    assert text.decode() == "".join(f"{word:10}\n" for word in words)
+    assert_same(np.concatenate(list(ascii_form.decode(io.BytesIO(text)))), words)
+    for bad in (b"4294967296\n", b"-1\n", b"0.5\n"):
+        with pytest.raises(ValueError, match="no 32-bit word"):
+            list(ascii_form.decode(io.BytesIO(bad)))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("format", ["raw", "float32"])
+def test_the_gpu_reuses_its_buffers_safely(engine, format):
+    from hashrand._backends.cuda.pipeline import CHUNK_BYTES
+
+    def digest(device):
+        rng = hashrand.Generator(5, engine=engine, device=device, position=2**34 - 1001)
+        return hashlib.sha256(dumped(rng, 7 * CHUNK_BYTES + 12, format=format)).digest()
+
+    assert digest("cuda") == digest("cpu")
+
+
+@given(
+    kind=st.sampled_from(["seeds", "sequences", "children"]),
+    width=st.sampled_from([1, 2, 17, 100]),
+    count=st.integers(0, 20_000),
+    position=st.sampled_from([0, 1, 2**34 - 7, 2**64 - 20_000]),
+    engine=st.sampled_from(["philox", "md5"]),
+)
+def test_interleaved_streams_take_turns(kind, width, count, position, engine):
+    # The key and the sequence are about to wrap.
+    options = {"engine": engine, "sequence": 2**32 - 2, "position": position}
+    rng = hashrand.Generator(2**64 - 2, **options)
+    rows = -(-count // width)
+    columns = [neighbour(rng, kind, i).bits(out=np.empty(rows, "u4")) for i in range(width)]
+    expected = np.stack(columns, axis=1).ravel()[:count]
+    assert_same(words_of(rng, count, interleave=f"{kind}:{width}"), expected)
+    assert rng.position == position + rows
+
+
+@pytest.mark.parametrize("width", [1, 3, 300])
+def test_items_read_their_user_blocks(engine, width, small_chunks):
+    position, blocks = 2**32 - 2, 1500 // width + 20
+    rng = hashrand.Generator(5, engine=engine, sequence=9, position=position)
+
+    def block(n, domain):
+        if engine == "philox":
+            return _native.block(0, rng._cursor.stream.address(n), domain)
+        message = struct.pack("<IQQQ", n % 256, n // 256, 5, 9 + (domain << 32))
+        return struct.unpack("<4I", hashlib.md5(message).digest())
+
+    items = [
+        [word for k in range(blocks) for word in block(position + i, FIRST_USER_DOMAIN + k)]
+        for i in range(width)
+    ]
+    expected = np.array(items, np.uint32).T.ravel()[:-1]
+    assert_same(words_of(rng, expected.size, interleave=f"items:{width}"), expected)
+    assert rng.position == position + width
+
+
+@pytest.mark.parametrize("interleave", ["children:37", "items:37", "seeds:65536"])
+def test_interleaving_ignores_threads_chunks_and_simd(engine, interleave, monkeypatch):
+    def words(threads):
+        monkeypatch.setenv("HASHRAND_NUM_THREADS", threads)
+        rng = hashrand.Generator(5, engine=engine, position=3)
+        return words_of(rng, 500_001, interleave=interleave)
+
+    with portable_code():
+        expected = words("1")
+    assert_same(words("3"), expected)
+
+
+def test_one_interleaved_stream_gives_the_same_floats(make):
+    options = {"format": "float32", "nbytes": 40_000}
+    assert dumped(make(5), interleave="seeds:1", **options) == dumped(make(5), **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "ascii"}, {"interleave": "items:64"}])
+def test_memory_does_not_grow(options, monkeypatch):
+    monkeypatch.setenv("HASHRAND_NUM_THREADS", "1")
+
+    def peak(nbytes):
+        tracemalloc.start()
+        try:
+            hashrand.Generator(5, device="cpu").tofile(os.devnull, nbytes, **options)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    small = peak(2**21)
+    assert peak(2**25) < 1.1 * small
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"nbytes": -1}, ValueError, "nbytes"),
+        ({"nbytes": 1e9}, TypeError, "nbytes"),
+        ({"nbytes": 2**62}, OSError, "No space"),
+        ({"format": "hex"}, ValueError, "format"),
+        ({"format": "float32", "nbytes": 6}, ValueError, "multiple of 4"),
+        ({"interleave": 4}, TypeError, "interleave"),
+        ({"interleave": "seed:4"}, ValueError, "seeds:N"),
+        ({"interleave": "seeds:0"}, ValueError, "from 1 to"),
+        ({"interleave": "seeds:65537"}, ValueError, "from 1 to"),
+        ({"file": os.devnull, "interleave": "items:2", "nbytes": 2**36}, ValueError, "32 GiB"),
+        ({"file": os.devnull, "nbytes": 2**67}, ValueError, "stream's end"),
+        ({"file": io.StringIO()}, TypeError, "binary file"),
+        ({"file": 3}, TypeError, "binary file"),
+        ({"file": io.BufferedReader(io.BytesIO())}, OSError, "write"),
+        ({"file": "."}, IsADirectoryError, "directory"),
+        ({"file": "new/"}, IsADirectoryError, "new/"),
+        ({"file": ""}, ValueError, "empty"),
+        ({"file": "absent/words"}, FileNotFoundError, "absent/words"),
+    ],
+)
+def test_a_refusal_loses_nothing(options, error, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = hashrand.Generator(5, device="cpu")
+    with pytest.raises(error, match=message):
+        rng.tofile(**{"file": "words", "nbytes": 8, **options})
+    assert rng.position == 0
+    assert not os.listdir()
+
+
+def test_a_file_is_replaced_only_on_request(tmp_path):
+    path, link = tmp_path / "words", tmp_path / "link"
+    path.write_bytes(b"precious")
+    path.chmod(0o600)
+    link.symlink_to(path)
+    rng = hashrand.Generator(5, device="cpu")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        rng.tofile(link, 100)
+    assert path.read_bytes() == b"precious"
+    rng.tofile(link, 100, overwrite=True)
+    assert path.read_bytes() == rng.at(0).bytes(100)
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_failed_write_keeps_the_old_file(device, tmp_path, monkeypatch):
+    def fill_the_disk(file, chunk):
+        file.write(chunk[:10])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("hashrand._dump.write_all", fill_the_disk)
+    path = tmp_path / "words"
+    path.write_bytes(b"precious")
+    with pytest.raises(OSError, match=r"No space.*words"):
+        hashrand.Generator(5, device=device).tofile(path, 2**26, overwrite=True)
+    assert os.listdir(tmp_path) == ["words"] and path.read_bytes() == b"precious"
+
+
+def test_short_writes_are_continued():
+    class Slow(io.RawIOBase):
+        data = b""
+
+        def write(self, chunk):
+            self.data += bytes(chunk[:7])
+            return min(7, len(chunk))
+
+    file = Slow()
+    hashrand.Generator(5, device="cpu").tofile(file, 100)
+    assert file.data == hashrand.Generator(5).bytes(100)
