@@ -15,9 +15,10 @@ FLAGS += ["-Wall", "-Wextra", "-DPy_LIMITED_API=0x030A0000"]
 if os.environ.get("HASHRAND_WERROR"):
     FLAGS.append("-Werror")
 
-INSTRUCTION_SETS = {"portable": []}
+INSTRUCTION_SETS, AVX512 = {"portable": []}, []
 if platform.machine() == "x86_64":
     INSTRUCTION_SETS["avx2"] = ["-mavx2", "-mfma"]
+    AVX512 = ["-mavx512f", "-Dhashrand=hashrand_avx512"]
 
 
 class BuildPerInstructionSet(build_ext):
@@ -30,7 +31,11 @@ class BuildPerInstructionSet(build_ext):
             for source in per_set
             for name, flags in INSTRUCTION_SETS.items()
         ]
-        jobs += [(source, "common", []) for source in extension.sources if source not in per_set]
+        jobs += [
+            (source, "common", AVX512 if source.endswith("_avx512.cpp") else [])
+            for source in extension.sources
+            if source not in per_set
+        ]
 
         def compile_one(job):
             source, folder, flags = job

@@ -1,7 +1,9 @@
-// Hashes runs of consecutive counters, a batch at a time.
+// The engines, chosen at run time, in this instruction set's best form.
 #pragma once
 
+#include "hash_run.h"
 #include "hashrand/engines.h"
+#include "isa.h"
 
 #if defined(__AVX2__)
 #include "lanes_avx2.h"
@@ -9,35 +11,19 @@
 
 namespace hashrand {
 
-inline constexpr u32 batch = 16;
+using HashRun = void (*)(const Key&, u64, u32, u32, Block*, const void*);
 
-// Writes blocks n, n + 1, ..., rounding `count` up to a whole number of batches. Meanwhile it
-// fetches as many bytes at `destination`, where the caller will put its results.
-using HashRun = void (*)(const Key&, u64 n, u32 domain, u32 count, Block* out, const void* destination);
-
-template <class Engine>
-void hash_run(const Key& given, u64 n, u32 domain, u32 count, Block* out,
-              [[maybe_unused]] const void* destination) {
-  const Key key = given;  // a copy cannot alias `out`
-  count = (count + batch - 1) / batch * batch;
 #if defined(__AVX2__)
-  using Lanes = Choose<is_same<Engine, Philox>, WideLanes, PackedLanes>;
-  if (u32(n) + u64(count) <= u64(1) << 32) {  // every counter has the same upper word
-    for (u32 i = 0; i < count; i += Lanes::count) {
-      for (u32 line = i; line < i + Lanes::count; line += 4) {
-        __builtin_prefetch(static_cast<const Block*>(destination) + line);
-      }
-      const Lanes low = Lanes::counting_from(u32(n) + i), high(u32(n >> 32));
-      Lanes::store(Engine::hash(key, low, high, domain), out + i);
-    }
-    return;
-  }
-#endif
-  for (u32 i = 0; i < count; ++i) out[i] = Engine::hash(key, u32(n + i), u32((n + i) >> 32), domain);
+inline void philox_run(const Key& key, u64 n, u32 domain, u32 count, Block* out, const void* next) {
+  if (native::use_avx512) return native::philox_avx512(&key, n, domain, count, out, next);
+  hash_run<Philox, WideLanes>(key, n, domain, count, out, next);
 }
 
 // In the order of ENGINES in hashrand/_cursor.py.
-inline constexpr HashRun engines[] = {hash_run<Philox>, hash_run<Md5>};
+inline constexpr HashRun engines[] = {philox_run, hash_run<Md5, PackedLanes>};
+#else
+inline constexpr HashRun engines[] = {hash_run<Philox, void>, hash_run<Md5, void>};
+#endif
 
 // A stream with its engine chosen at run time, so that each sampler is compiled once. It keeps a
 // batch for each recent domain: the next positions will want the same domains.

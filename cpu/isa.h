@@ -33,6 +33,10 @@ struct Isa {
 extern const Isa portable;
 #if defined(__x86_64__)
 extern const Isa avx2;
+
+// The AVX2 code hands Philox to this `hash_run` where the processor allows.
+extern bool use_avx512;
+void philox_avx512(const void* key, u64 n, u32 domain, u32 count, void* out, const void* destination);
 #endif
 
 }  // namespace native

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ._backends import Allocator, Device, open_queue
+from ._backends import Allocator, Device, cuda, open_queue, resolve
 from ._backends.base import Queue
 from ._backends.cpu import HOST
 from ._checks import MAX_BYTES, Shape
@@ -38,8 +38,14 @@ class Drawing:
     ) -> Any:
         target = None if out is None else writable_view("out", out)
         request = make_request(distribution, parameters, size, dtype, target)
-        if size is None and out is None and request.prepared is not None:
-            return self._fill(HOST, request, None, None, check).item()
+        if out is None and request.prepared is not None:
+            if size is None:
+                return self._fill(HOST, request, None, None, check).item()
+            _, on_gpu, gpu = resolve(self._device)
+            if on_gpu and stream is None and self._allocator is None:
+                result = cuda.shortcut()(request, self._cursor, gpu)
+                if result is not None:
+                    return result
         inputs = () if request.prepared else [p for p in request.parameters if isinstance(p, View)]
         queue = open_queue(self._device, stream, target, inputs)
         try:

@@ -19,20 +19,16 @@ def tensor_stream(tensor: Any) -> int:
     return int(modules["torch"].cuda.current_stream(tensor.device).cuda_stream)
 
 
-def _torch_cuda() -> Any:
-    cuda = modules.get("torch.cuda")
-    return cuda if getattr(cuda, "_initialized", False) else None
-
-
 def torch_stream(gpu: int) -> int | None:
-    cuda = _torch_cuda()
-    return None if cuda is None else int(cuda.current_stream(gpu).cuda_stream)
+    cuda: Any = modules.get("torch.cuda")
+    has_started = getattr(cuda, "_initialized", False)
+    return int(cuda.current_stream(gpu).cuda_stream) if has_started else None
 
 
 def is_capturing() -> bool:
     """Whether this thread is recording a graph on a stream that a draw might not be given."""
-    cuda = _torch_cuda()
-    if cuda is not None and cuda.is_current_stream_capturing():
+    cuda: Any = modules.get("torch.cuda")
+    if getattr(cuda, "_initialized", False) and cuda.is_current_stream_capturing():
         return True
     current_stream = getattr(modules.get("cupy.cuda"), "get_current_stream", None)
     if current_stream is None:

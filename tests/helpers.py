@@ -11,6 +11,7 @@ import numpy as np
 
 import hashrand
 from hashrand import _native, asnumpy
+from hashrand._backends.cpu import limit_instruction_set
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -38,13 +39,13 @@ def to_device(array, device):
 
 
 @contextmanager
-def portable_code():
-    was_simd = _native.instruction_set() != "portable"
-    _native.use_simd(False)
+def portable_code(instruction_set="portable"):
+    before = _native.instruction_set()
+    limit_instruction_set(instruction_set)
     try:
         yield
     finally:
-        _native.use_simd(was_simd)
+        limit_instruction_set(before)
 
 
 def run_python(code, check=True, **environment):

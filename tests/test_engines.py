@@ -5,7 +5,7 @@ import struct
 
 import numpy as np
 import pytest
-from helpers import assert_same, reference_block
+from helpers import assert_same, portable_code, reference_block
 
 from hashrand import Generator, _native, asnumpy
 from hashrand._cursor import ENGINES, Stream
@@ -116,3 +116,14 @@ def test_integers_follow_lemire(make, engine, span):
             word = next(private)
         expected.append(low + (word * span >> width))
     assert asnumpy(make(8).integers(low, low + span, count)).tolist() == expected
+
+
+@pytest.mark.parametrize("instruction_set", ["avx2", "avx512"])
+def test_each_instruction_set_hashes_alike(engine, instruction_set):
+    rng = Generator(2**64 - 3, engine=engine, device="cpu", sequence=M)
+    with portable_code():
+        expected = rng.at(2**34 - 9999).bits(10**5)
+    with portable_code(instruction_set):
+        if _native.instruction_set() != instruction_set:
+            pytest.skip(f"this processor lacks {instruction_set}")
+        assert_same(rng.at(2**34 - 9999).bits(10**5), expected)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from .. import _native
 from .._checks import brief
 from .._errors import DeviceWarning
 from .._views import View
@@ -45,7 +45,7 @@ def resolve(device: Device) -> Device:
     """The device for a new array."""
     if device.name is not None:
         return device
-    return _default(os.environ.get("HASHRAND_DEVICE"))
+    return _default(_native.environment(b"HASHRAND_DEVICE"))
 
 
 @cache
@@ -57,7 +57,7 @@ def _default(setting: str | None) -> Device:
         return CUDA
     if obstacle.gpu_present:
         message = f"hashrand is using the CPU: {obstacle.reason}"
-        warnings.warn(message, DeviceWarning, stacklevel=6)
+        warnings.warn(message, DeviceWarning, stacklevel=5)
     return CPU
 
 

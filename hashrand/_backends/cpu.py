@@ -21,11 +21,21 @@ from .base import Allocator
 MAX_THREADS = 1024
 _VALUES_PER_THREAD = 1 << 17  # fewer do not repay starting a thread
 
-_native.use_simd(os.environ.get("HASHRAND_SIMD") != "0")
+INSTRUCTION_SETS = ("portable", "avx2", "avx512")
+
+
+def limit_instruction_set(name: str) -> None:
+    if name not in INSTRUCTION_SETS:
+        choices = ", ".join(INSTRUCTION_SETS)
+        raise ValueError(f"HASHRAND_SIMD must be one of {choices}, not {brief(name)}")
+    _native.use_simd(INSTRUCTION_SETS.index(name))
+
+
+limit_instruction_set(os.environ.get("HASHRAND_SIMD", "").strip() or INSTRUCTION_SETS[-1])
 
 
 def thread_limit() -> int:
-    text = os.environ.get("HASHRAND_NUM_THREADS", "").strip()
+    text = (_native.environment(b"HASHRAND_NUM_THREADS") or "").strip()
     if not text:
         if hasattr(os, "sched_getaffinity"):
             return len(os.sched_getaffinity(0))

@@ -40,7 +40,7 @@ struct Md5 {
     for (int step = 0; step < 64; ++step) {
       const int round = step / 16, turn = turns[round][step % 4];
       const int word = (first_word[round] + word_step[round] * step) % 16;
-      Word sum = add_on_multiplier(a, Word(md5_sine(step) + message[word]));
+      Word sum = a + Word(md5_sine(step) + message[word]);
       if (word < 3) sum = sum + counter[word];
       sum = add_on_multiplier(mix(round, b, c, d), sum);
       a = d;
@@ -52,7 +52,7 @@ struct Md5 {
   }
 
   // MD5 saturates a GPU's logic unit and leaves its multiplier idle. Multiplying by a 1 that the
-  // compiler cannot see through moves half of the work there.
+  // compiler cannot see through moves some of the work there.
   template <class Word> static HASHRAND_FN Word add_on_multiplier(Word a, Word b) {
 #if defined(__CUDA_ARCH__)
     u32 threads;

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import ctypes
 import glob
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._cursor import Cursor
 from ..._errors import DeviceError
+from ..._request import Request
 from ..._views import View
 from ..base import Queue
 
@@ -89,6 +91,14 @@ def _queues() -> ModuleType:
 def open_queue(gpu: int | None, stream: Any, out: View | None, inputs: Sequence[View]) -> Queue:
     queue: Queue = _queues().StreamQueue(gpu, stream, out, inputs)
     return queue
+
+
+@cache
+def shortcut() -> Callable[[Request, Cursor, int | None], Any]:
+    require(need_pycuda=True)
+    from .shortcut import draw
+
+    return draw
 
 
 def to_numpy(view: View) -> np.ndarray[Any, Any]:

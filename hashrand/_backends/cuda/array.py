@@ -170,6 +170,11 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
         )
 
 
+def array_fields(shape: Shape, count: int, dtype: np.dtype[Any]) -> dict[str, Any]:
+    sizes = {"size": count, "mem_size": count, "itemsize": dtype.itemsize}
+    return {"shape": shape, "dtype": dtype, "nbytes": count * dtype.itemsize, **sizes}
+
+
 def new_array(
     context: contexts.Context,
     is_borrowed: bool,
@@ -183,9 +188,8 @@ def new_array(
     if not is_borrowed:
         share_context(context)
     array = DeviceArray.__new__(DeviceArray)
-    array.shape, array.dtype, array.itemsize = shape, dtype, dtype.itemsize
-    array.size = array.mem_size = count
-    array.nbytes = nbytes = count * dtype.itemsize
+    array.__dict__.update(array_fields(shape, count, dtype))
+    nbytes = array.nbytes
     if stream != LEGACY_STREAM:
         array._stream, array._stream_owner = stream, stream_owner
     if allocator is not None:

@@ -62,7 +62,7 @@ def _after_fork() -> None:
 os.register_at_fork(after_in_child=_after_fork)
 
 
-def _current() -> Context | None:
+def current() -> Context | None:
     if _forked:
         raise DeviceError(FORKED)
     key = _native.context_id()
@@ -85,7 +85,7 @@ def _primary(gpu: int) -> int:
 
 def locate(name: str, address: int) -> tuple[int, int]:
     """The GPU of a pointer, and its context's handle or 0 if it belongs to none."""
-    _current()
+    current()
     kind, handle, gpu = call(cu.cuPointerGetAttributes, len(_ATTRIBUTES), _ATTRIBUTES, address)
     if not int(kind):
         raise ValueError(f"{name} is not in GPU memory; was it freed, or its context destroyed?")
@@ -97,14 +97,12 @@ def enter(gpu: int | None, handle: int = 0) -> tuple[Context, bool]:
 
     A thread that had none keeps the new one, as it would with CUDA's runtime.
     """
-    current = _current()
-    if current is not None and (
-        handle == current.handle if handle else gpu is None or gpu == current.gpu
-    ):
-        return current, False
-    borrowed = current is not None or (handle != 0 and handle != _primary(gpu or 0))
+    own = current()
+    if own is not None and (handle == own.handle if handle else gpu is None or gpu == own.gpu):
+        return own, False
+    borrowed = own is not None or (handle != 0 and handle != _primary(gpu or 0))
     call(cu.cuCtxPushCurrent if borrowed else cu.cuCtxSetCurrent, handle or _primary(gpu or 0))
-    entered = _current()
+    entered = current()
     assert entered is not None
     return entered, borrowed
 
@@ -115,10 +113,10 @@ def leave() -> None:
 
 def release_memory() -> int:
     """Empties the pools of the current context and of the primary ones."""
-    current = _current()
+    own = current()
     released = 0
     for context in list(_contexts.values()):
-        if context is current or context.is_primary():
+        if context is own or context.is_primary():
             entered, borrowed = enter(context.gpu, context.handle)
             try:
                 released += entered.pool.release()

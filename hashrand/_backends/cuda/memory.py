@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from ..._views import LEGACY_STREAM
@@ -15,6 +16,7 @@ _PAGE = 2 << 20  # the driver's own granularity for large blocks
 _IDLE_SHARE = 8  # of the GPU's memory, above which idle blocks go before a new one is made
 
 
+@lru_cache(1024)
 def block_size(nbytes: int) -> int:
     if nbytes > _PAGE:
         return -(-nbytes // _PAGE) * _PAGE

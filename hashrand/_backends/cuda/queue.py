@@ -28,8 +28,8 @@ from .streams import PER_THREAD_STREAM, stream_handle
 
 THREADS = 256
 _VERDICT_BYTES = 128
-_SMALL_FILL = 1 << 15  # below it, a shifted kernel is not worth compiling
-_pack_fill = struct.Struct("<QQQ").pack
+SMALL_FILL = 1 << 15  # below it, a shifted kernel is not worth compiling
+pack_fill = struct.Struct("<QQQ").pack
 
 
 @cache
@@ -41,13 +41,19 @@ def _array_maker() -> Any:
     return new_array
 
 
-def launch_shape(request: Request, vectors: int) -> tuple[int, int]:
-    """Threads a block and vectors a thread. A table must be copied for many rounds to pay."""
-    if not request.sampler.has_table:
-        return THREADS, min(4, (vectors >> 18) + 1)
-    if request.dtype.itemsize == 8:
-        return THREADS // 2, min(32, (vectors >> 18) + 1)
-    return THREADS, min(16, (vectors >> 18) + 1)
+def launch_shape(request: Request, is_slow_hash: bool) -> tuple[int, int]:
+    """Threads a block, and the most vectors a thread. Memory likes few, and arithmetic many."""
+    if request.sampler.has_table and request.dtype.itemsize == 8:
+        return THREADS // 2, 32
+    return THREADS, 16 if request.sampler.has_table or is_slow_hash else 4
+
+
+def block_launch(request: Request, is_slow_hash: bool = False) -> tuple[int, int, int]:
+    """Blocks, threads and rounds for fill_blocks, which starts up to 32 vectors early."""
+    vectors = request.count // kernels.group_size(request.sampler, request.dtype) + 33
+    threads, rounds = launch_shape(request, is_slow_hash)
+    rounds = min(rounds, (vectors >> 18) + 1)  # a small fill still spreads over the whole GPU
+    return -(-vectors // (threads * rounds)), threads, rounds
 
 
 class StreamQueue:
@@ -183,14 +189,13 @@ class StreamQueue:
         sampler, dtype, count = request.sampler, request.dtype, request.count
         assert request.prepared is not None
         size = kernels.group_size(sampler, dtype)
-        carry = (out // dtype.itemsize - position) % size if count > _SMALL_FILL else 0
-        vectors = count // size + 33  # the kernel starts up to 32 early
-        threads, rounds = launch_shape(request, vectors)
+        carry = (out // dtype.itemsize - position) % size if count > SMALL_FILL else 0
+        blocks, threads, rounds = block_launch(request, stream.engine.name == "md5")
         self.launch(
             kernels.fill_blocks(stream.engine, sampler, dtype, carry),
-            -(-vectors // (threads * rounds)),
+            blocks,
             threads,
-            stream.address(position) + _pack_fill(out, count, rounds) + request.prepared,
+            stream.address(position) + pack_fill(out, count, rounds) + request.prepared,
         )
 
     def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:

@@ -1,0 +1,35 @@
+// Hashes a run of consecutive counters, a batch at a time.
+#pragma once
+
+#include "hashrand/engines/block.h"
+
+namespace hashrand {
+
+inline constexpr u32 batch = 16;
+
+// Writes blocks n, n + 1, ..., rounding `count` up to a whole number of batches. Meanwhile it
+// fetches as many bytes at `destination`, where the caller will put its results.
+// `Lanes` is a SIMD word type, or void.
+template <class Engine, class Lanes>
+void hash_run(const Key& given, u64 n, u32 domain, u32 count, Block* out,
+              [[maybe_unused]] const void* destination) {
+  const Key key = given;  // a copy cannot alias `out`
+  count = (count + batch - 1) / batch * batch;
+  if constexpr (!is_same<Lanes, void>) {
+    if (u32(n) + u64(count) <= u64(1) << 32) {  // every counter has the same upper word
+      for (u32 i = 0; i < count; i += Lanes::count) {
+        for (u32 line = i; line < i + Lanes::count; line += 4) {
+          __builtin_prefetch(static_cast<const Block*>(destination) + line);
+        }
+        const Lanes low = Lanes::counting_from(u32(n) + i), high(u32(n >> 32));
+        Lanes::store(Engine::hash(key, low, high, domain), out + i);
+      }
+      return;
+    }
+  }
+  for (u32 i = 0; i < count; ++i) {
+    out[i] = Engine::hash(key, u32(n + i), u32((n + i) >> 32), domain);
+  }
+}
+
+}  // namespace hashrand
