@@ -11,6 +11,7 @@ inline constexpr u32 varying_tile = 128;
 
 template <class Visit> void for_each_tile(const Walk& walk, u64 begin, u64 end, u32 most, Visit visit) {
   const u64 length = walk.shape[walk.axes - 1];
+  if (walk.gather.indices.strides[walk.axes - 1]) most = 1;  // a tile's positions are evenly spaced
   while (begin < end) {
     const u32 count = u32(lesser(lesser(end - begin, length - begin % length), u64(most)));
     if (!visit(walk.place<max_parameters>(begin), count)) return;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from math import prod
+from typing import NamedTuple
 
 from ._checks import Shape
 from ._dtypes import FLOAT64, INT64, UINT64
@@ -17,16 +18,26 @@ NO_ADDRESS = bytes(96)  # for a walk that only reads parameters
 _NO_OPERAND = bytes(16 + _AXES.size)
 
 
+class Gather(NamedTuple):
+    """Adds the first position of a row to each element's. The indices broadcast to the result."""
+
+    indices: View
+    rows: int
+    positions_per_row: int
+
+
 def pack_walk(
     shape: Shape,
     out: View | None,
     parameters: Sequence[Parameter],
     position_strides: Shape | None = None,
+    gather: Gather | None = None,
 ) -> bytes:
     """All of a walk but its leading address. Positions run in C order unless strides are given."""
-    operands = [out, *parameters]
+    indices, rows, positions_per_row = gather or (None, 0, 0)
+    operands = [out, *parameters, indices]
     columns = [position_strides or c_strides(shape, 1), *(_strides(o, shape) for o in operands)]
-    lengths, (positions, *strides) = merge_axes(shape, columns)
+    lengths, (positions, *strides, index_strides) = merge_axes(shape, columns)
     if len(lengths) > MAX_AXES:
         raise ValueError(f"out and the parameters have over {MAX_AXES} axes that cannot be merged")
     return b"".join(
@@ -36,6 +47,8 @@ def pack_walk(
             _pack_axes(positions),
             *map(_pack_operand, operands, strides),
             _NO_OPERAND * (MAX_PARAMETERS - len(parameters)),
+            struct.pack("<QQ", rows, positions_per_row % 2**64),
+            _pack_operand(indices, index_strides),
         ]
     )
 

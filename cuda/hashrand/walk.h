@@ -1,5 +1,5 @@
-// The general form of a draw: a strided result, broadcast parameters and strided positions.
-// hashrand/_walk.py packs these structs.
+// The general form of a draw: a strided result, broadcast parameters, and strided or gathered
+// positions. hashrand/_walk.py packs these structs.
 #pragma once
 
 #include "parameter.h"
@@ -51,6 +51,18 @@ struct Operand {
   HASHRAND_FN u64 read64(i64 offset) const { return is_constant ? data : read<u64>(offset); }
 };
 
+// Rows picked by an array of checked indices, where a negative one counts from the end.
+struct Gather {
+  u64 rows;  // 0 if there is no gather
+  u64 positions_per_row;
+  Operand indices;
+
+  HASHRAND_FN u64 first_position(i64 offset) const {
+    const u64 index = indices.load(offset).bits;
+    return (i64(index) < 0 ? index + rows : index) * positions_per_row;
+  }
+};
+
 // Where one element is: its position in the stream, and byte offsets into the operands.
 struct Place {
   u64 position;
@@ -66,21 +78,25 @@ struct Walk {
   u64 position_strides[max_axes];  // modulo 2^64
   Operand out;
   Operand parameters[max_parameters];
+  Gather gather = {};
 
   // Element `index` in C order.
   template <int Parameters> HASHRAND_FN Place place(u64 index) const {
     Place place = {address.position, 0, {}};
+    i64 gathered = 0;
     for (int axis = int(axes) - 1; axis >= 0; --axis) {
       u64 outer = axis == 0 ? 0 : index / shape[axis];
       i64 coordinate = i64(index - outer * shape[axis]);
       index = outer;
       place.out += coordinate * out.strides[axis];
       place.position += u64(coordinate) * position_strides[axis];
+      gathered += coordinate * gather.indices.strides[axis];
       HASHRAND_UNROLL
       for (int p = 0; p < Parameters; ++p) {
         place.parameters[p] += coordinate * parameters[p].strides[axis];
       }
     }
+    if (gather.rows) place.position += gather.first_position(gathered);
     return place;
   }
 };

@@ -1,0 +1,185 @@
+// Serves a stream's 64-bit words one at a time: to random.Random, and to NumPy's samplers.
+#include "parallel.h"
+
+#include <cstdint>
+
+#include "hashrand/samplers/continuous.h"
+#include "hashrand/samplers/integers.h"
+#include "hashrand/walk.h"
+
+namespace native {
+namespace {
+
+// Exact, so the floating-point mode does not matter.
+double unit_uniform(u64 word) { return hashrand::Random<double>::of(word).raw; }
+
+// The type WordBuffer. Its subclass has a method _refill, which calls load. A word is claimed
+// while the GIL is held, so no two threads get the same one.
+struct WordBuffer {
+  PyObject_HEAD
+  PyObject* owner;
+  const u64* words;
+  u64 count, served;
+
+  // Gives ones while a Python error is set, which no sampler spins on.
+  u64 next64() {
+    while (served == count) {
+      if (PyErr_Occurred()) return ~u64(0);
+      Py_XDECREF(PyObject_CallMethod(reinterpret_cast<PyObject*>(this), "_refill", nullptr));
+    }
+    return words[served++];
+  }
+
+  hashrand::Block next128() {
+    const u64 first = next64(), second = next64();
+    return {{u32(first), u32(first >> 32), u32(second), u32(second >> 32)}};
+  }
+
+  bool failed() const { return served == count && PyErr_Occurred(); }
+};
+
+WordBuffer& buffer_of(PyObject* self) { return *reinterpret_cast<WordBuffer*>(self); }
+
+// (owner, address, count)
+PyObject* load(PyObject* self, PyObject* const* args, Py_ssize_t) {
+  WordBuffer& buffer = buffer_of(self);
+  PyObject* old = buffer.owner;
+  buffer.owner = Py_NewRef(args[0]);
+  buffer.words = static_cast<const u64*>(PyLong_AsVoidPtr(args[1]));
+  buffer.count = PyLong_AsUnsignedLongLong(args[2]);
+  buffer.served = 0;
+  Py_XDECREF(old);
+  Py_RETURN_NONE;
+}
+
+PyObject* served(PyObject* self, PyObject*) {
+  return PyLong_FromUnsignedLongLong(buffer_of(self).served);
+}
+
+PyObject* next_uniform(PyObject* self, PyObject*) {
+  const u64 word = buffer_of(self).next64();
+  return buffer_of(self).failed() ? nullptr : PyFloat_FromDouble(unit_uniform(word));
+}
+
+PyObject* next_word(PyObject* self, PyObject*) {
+  const u64 word = buffer_of(self).next64();
+  return buffer_of(self).failed() ? nullptr : PyLong_FromUnsignedLongLong(word);
+}
+
+PyObject* next_normal(PyObject* self, PyObject*) {
+  double value;
+  {
+    DefaultFloatMode mode;
+    value = hashrand::draw(hashrand::Normal<double>(0, 1), buffer_of(self));
+  }
+  return PyErr_Occurred() ? nullptr : PyFloat_FromDouble(value);
+}
+
+void free_buffer(PyObject* self) {
+  PyTypeObject* type = Py_TYPE(self);
+  Py_XDECREF(buffer_of(self).owner);
+  reinterpret_cast<freefunc>(PyType_GetSlot(type, Py_tp_free))(self);
+  Py_DECREF(type);
+}
+
+PyMethodDef buffer_methods[] = {
+    method("load", load),
+    {"served", served, METH_NOARGS, nullptr},
+    {"word", next_word, METH_NOARGS, nullptr},
+    {"random", next_uniform, METH_NOARGS, "The next value in [0, 1)."},
+    {"normal", next_normal, METH_NOARGS, nullptr},
+    {},
+};
+
+PyObject* word_buffer_type(PyObject*, PyObject* const*, Py_ssize_t) {
+  static PyType_Slot slots[] = {{Py_tp_methods, buffer_methods},
+                                {Py_tp_dealloc, reinterpret_cast<void*>(free_buffer)},
+                                {}};
+  static PyType_Spec spec = {"hashrand._native.WordBuffer", sizeof(WordBuffer), 0,
+                             Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
+  return PyType_FromSpec(&spec);
+}
+
+// NumPy's bitgen_t, as its documentation gives it.
+struct NumpyBitGenerator {
+  void* state;
+  uint64_t (*next_uint64)(void*);
+  uint32_t (*next_uint32)(void*);
+  double (*next_double)(void*);
+  uint64_t (*next_raw)(void*);
+};
+
+// NumPy calls it without the GIL, under the BitGenerator's lock.
+struct WordSource {
+  static constexpr u64 run = 512;
+  hashrand::Address address = {{0, 0}, 0};
+  int sampler = 0, engine = 0;
+  u64 held = ~u64(0);  // which run `words` is
+  u64 words[run];
+
+  HASHRAND_COLD void refill() {
+    using namespace hashrand;
+    held = address.position / run;
+    const Operand out = {u64(uintptr_t(words)), Storage::uint64, 0, {sizeof(u64)}};
+    const Walk walk = {{address.key, held * run}, run, 1, {run}, {1}, out, {}};
+    const Bits64 prepared;
+    isa().fill(isa().samplers[sampler], engine, &walk, &prepared, 0, run);
+  }
+
+  static uint64_t next64(void* state) {
+    WordSource& source = *static_cast<WordSource*>(state);
+    if (source.address.position / run != source.held) source.refill();
+    return source.words[source.address.position++ % run];
+  }
+  static uint32_t next32(void* state) { return uint32_t(next64(state) >> 32); }
+  static double next_double(void* state) { return unit_uniform(next64(state)); }
+};
+
+WordSource* source_of(PyObject* capsule) {
+  return static_cast<WordSource*>(PyCapsule_GetPointer(capsule, nullptr));
+}
+
+// (a BitGenerator's capsule) -> a capsule that owns the source which it now reads
+PyObject* attach_word_source(PyObject*, PyObject* const* args, Py_ssize_t) {
+  auto* numpy = static_cast<NumpyBitGenerator*>(PyCapsule_GetPointer(args[0], "BitGenerator"));
+  if (!numpy) return nullptr;
+  WordSource* source = new (std::nothrow) WordSource;
+  if (!source) return PyErr_NoMemory();
+  PyObject* owner = PyCapsule_New(source, nullptr, [](PyObject* self) { delete source_of(self); });
+  if (owner) {
+    *numpy = {source, source->next64, source->next32, source->next_double, source->next64};
+  } else {
+    delete source;
+  }
+  return owner;
+}
+
+// (source, the sampler Bits64, engine, packed Address)
+PyObject* seek_word_source(PyObject*, PyObject* const* args, Py_ssize_t) {
+  Unpacked<hashrand::Address> address;
+  WordSource* source = source_of(args[0]);
+  if (!source || !address.read(args[3])) return nullptr;
+  source->sampler = int(PyLong_AsLong(args[1]));
+  source->engine = int(PyLong_AsLong(args[2]));
+  source->address = *address;
+  source->held = ~u64(0);
+  Py_RETURN_NONE;
+}
+
+// (source)
+PyObject* word_source_position(PyObject*, PyObject* const* args, Py_ssize_t) {
+  WordSource* source = source_of(args[0]);
+  return source ? PyLong_FromUnsignedLongLong(source->address.position) : nullptr;
+}
+
+}  // namespace
+
+PyMethodDef host_word_methods[] = {
+    method("word_buffer_type", word_buffer_type),
+    method("attach_word_source", attach_word_source),
+    method("seek_word_source", seek_word_source),
+    method("word_source_position", word_source_position),
+    {},
+};
+
+}  // namespace native

@@ -1,0 +1,60 @@
+"""`rng.to_numpy()`: a hashrand stream as a source of bits for NumPy's own samplers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .. import _native
+from .._checks import as_count
+from .._cursor import END, SeedLike, Stream, as_engine, from_state, key_and_sequence, to_state
+from .._request import SAMPLERS
+
+
+class BitGenerator(np.random.BitGenerator):
+    """Reads the 64-bit words of `Generator(seed)` in order. 32 bits are a word's high half."""
+
+    __module__ = "hashrand"  # pickles name it
+
+    def __init__(self, seed: SeedLike | None = None, *, engine: str = "philox") -> None:
+        stream = Stream(as_engine(engine), *key_and_sequence(seed))
+        if not isinstance(seed, np.random.SeedSequence):
+            seed = seed_sequence_of(stream)
+        # SciPy spawns from the seed sequence.
+        super().__init__(seed)
+        if not hasattr(self, "_source"):  # NumPy's Generators keep the first one's address
+            self._source = _native.attach_word_source(self.capsule)
+        self._seek(stream, 0)
+
+    def _seek(self, stream: Stream, position: int) -> None:
+        sampler, address = SAMPLERS["Bits64"].number, stream.address(position % END)
+        with self.lock:
+            _native.seek_word_source(self._source, sampler, stream.engine.number, address)
+            self._stream = stream
+
+    @property  # type: ignore[override]
+    def state(self) -> dict[str, Any]:
+        """The `state` of a Generator placed at the next word."""
+        # NumPy's legacy RandomState reads this with the lock held.
+        position = _native.word_source_position(self._source)
+        return {"bit_generator": type(self).__name__, **to_state(self._stream, position)}
+
+    @state.setter
+    def state(self, state: dict[str, Any]) -> None:
+        self._seek(*from_state(state))
+
+    def spawn(self, n_children: int) -> list[Any]:
+        """Independent bit generators of the same engine, from the seed sequence as in NumPy."""
+        seeds = self._seed_seq.spawn(as_count("n_children", n_children))  # type: ignore[attr-defined]
+        return [type(self)(seed, engine=self._stream.engine.name) for seed in seeds]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._seed_seq,), self.state  # type: ignore[attr-defined]
+
+    def __setstate__(self, state: Any) -> None:
+        self.state = state
+
+
+def seed_sequence_of(stream: Stream) -> np.random.SeedSequence:
+    return np.random.SeedSequence([stream.key % 2**32, stream.key >> 32, stream.sequence])

@@ -1,0 +1,103 @@
+"""`rng.to_random()`: the standard library's interface over a hashrand stream."""
+
+from __future__ import annotations
+
+import hashlib
+import random
+from typing import Any
+
+from .._backends import as_device
+from .._checks import as_count, as_int, brief
+from .._cursor import Stream, as_engine, from_state, key_and_sequence, to_state
+from .word_feed import WordFeed
+
+DEFAULT_BUFFER_SIZE, MAX_BUFFER_SIZE = 2**16, 2**28
+_MAX_BITS = 2**31 - 1
+
+
+class Random(random.Random):
+    """A thread-safe `random.Random` that reads the 64-bit words of `Generator(seed)` in order.
+
+    It draws `buffer_size` words at a time. With `preload`, a thread has `device` draw the next
+    buffer meanwhile. None of the three changes a value.
+    """
+
+    __module__ = "hashrand"  # pickles name it
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Random:
+        return super().__new__(cls)  # Python 3.10 would hash the seed here
+
+    def __init__(
+        self,
+        seed: Any = None,
+        *,
+        engine: str = "philox",
+        buffer_size: int = DEFAULT_BUFFER_SIZE,
+        preload: bool = False,
+        device: str | None = None,
+    ) -> None:
+        size = as_int("buffer_size", buffer_size)
+        if not 1 <= size <= MAX_BUFFER_SIZE:
+            raise ValueError(f"buffer_size must be from 1 to 2**28, not {brief(size)}")
+        self._feed = WordFeed(size, bool(preload), as_device(device))
+        self._feed.seek(Stream(as_engine(engine), *_key_and_sequence(seed)), 0)
+        if type(self).random is Random.random:
+            self.__dict__["random"] = self._feed.random  # spares each call a Python frame
+
+    def random(self) -> float:
+        """The next value in [0, 1), from one word."""
+        value: float = self._feed.random()
+        return value
+
+    def getrandbits(self, k: int, /) -> int:
+        """The top `k` bits of ceil(k / 64) words, the first word least significant."""
+        if type(k) is int and 0 < k <= 64:
+            bits: int = self._feed.word() >> 64 - k
+            return bits
+        k = as_count("the number of bits", k)
+        if k > _MAX_BITS:
+            raise OverflowError(f"the number of bits must be below 2**31, not {brief(k)}")
+        word, digits = self._feed.word, bytearray()
+        for _ in range(-(-k // 64)):
+            digits += word().to_bytes(8, "little")
+        return int.from_bytes(digits, "little") >> -k % 64
+
+    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+        """A normal value by hashrand's own transform, with nothing kept between calls."""
+        value: float = mu + sigma * self._feed.normal()
+        return value
+
+    normalvariate = gauss
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        """Restarts as `Random(a)` under the same engine."""
+        self._feed.seek(Stream(self._feed.tell()[0].engine, *_key_and_sequence(a)), 0)
+
+    def getstate(self) -> Any:
+        """The `state` of a Generator placed at the next word."""
+        return to_state(*self._feed.tell())
+
+    def setstate(self, state: Any) -> None:
+        self._feed.seek(*from_state(state))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        feed = self._feed
+        options = {"buffer_size": feed.size, "preload": feed.preload, "device": feed.device.name}
+        return type(self), (), {"state": self.getstate(), "options": options}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        Random.__init__(self, 0, **stored["options"])
+        self.setstate(stored["state"])
+
+
+def _key_and_sequence(seed: Any) -> tuple[int, int]:
+    """A Generator's seeds, and the others that the standard library takes."""
+    if isinstance(seed, str):
+        seed = seed.encode()
+    if isinstance(seed, bytes | bytearray):
+        seed = int.from_bytes(hashlib.sha256(seed).digest(), "little")
+    elif isinstance(seed, float):
+        seed = hash(seed) % 2**64
+    elif isinstance(seed, int):
+        seed = abs(seed)
+    return key_and_sequence(seed)

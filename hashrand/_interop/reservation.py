@@ -1,0 +1,27 @@
+"""Packs the `Reservation` of cuda/hashrand/generators/reservation.h."""
+
+from __future__ import annotations
+
+import struct
+from typing import Any
+
+import numpy as np
+
+from .._cursor import END, Stream
+
+_LAYOUT = np.dtype(
+    [
+        ("round_keys", "<u4", (10, 2)),
+        ("sequence", "<u4"),
+        ("unused", "<u4"),
+        ("position", "<u8"),
+        ("size", "<u8"),
+        ("engine", "<u4"),
+    ]
+)
+
+
+def pack_reservation(stream: Stream, position: int, size: int) -> np.ndarray[Any, Any]:
+    """A 0-d array, the one form of a struct that both PyCUDA and CuPy pass by value."""
+    packed = stream.address(position % END) + struct.pack("<QI", size, stream.engine.number)
+    return np.frombuffer(packed, _LAYOUT).reshape(()).copy()

@@ -1,0 +1,105 @@
+"""A buffer of a stream's 64-bit words, which refills itself."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from typing import Any
+
+import numpy as np
+
+from .. import _native
+from .._backends import CPU, Device, cuda
+from .._cursor import END, Cursor, Stream
+from .._samplers.integers import IntegerSamplers
+from .._views import find_view
+
+Words = np.ndarray[Any, np.dtype[np.uint64]]
+
+
+def _draw_words(device: Device, stream: Stream, position: int, count: int) -> Words:
+    samplers = IntegerSamplers()
+    samplers._cursor, samplers._device, samplers._allocator = Cursor(stream, position), device, None
+    # At the stream's end this asks for one word, and is refused.
+    view = find_view("words", samplers.bits(min(count, END - position) or 1, np.uint64))
+    assert view is not None
+    return cuda.to_numpy(view) if view.on_gpu else view.to_numpy()
+
+
+class _Preload(threading.Thread):
+    """One buffer, drawn in the background."""
+
+    def __init__(self, *draw: Any) -> None:
+        super().__init__(name="hashrand preload", daemon=False)
+        self._draw = draw
+        self._outcome: Words | Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self._outcome = _draw_words(*self._draw)
+        except Exception as error:
+            self._outcome = error
+
+    def result(self) -> Words | None:
+        self.join()
+        if isinstance(self._outcome, Exception):
+            raise self._outcome
+        return self._outcome
+
+
+_WordBuffer: Any = _native.word_buffer_type()
+
+
+class WordFeed(_WordBuffer):  # type: ignore[misc]
+    """Has the native methods `word`, `random` and `normal`. The lock guards all but those."""
+
+    def __init__(self, size: int, preload: bool, device: Device) -> None:
+        self.size, self.preload, self.device = size, preload, device
+        self._lock = threading.RLock()
+        _feeds.add(self)
+
+    def seek(self, stream: Stream, position: int) -> None:
+        with self._lock:
+            self.load(None, 0, 0)
+            self._stream, self._first, self._count = stream, position, 0
+            self._next: _Preload | None = None
+
+    def tell(self) -> tuple[Stream, int]:
+        with self._lock:
+            return self._stream, self._first + self.served()
+
+    def _refill(self) -> None:
+        with self._lock:
+            if self.served() < self._count:
+                return  # another thread has refilled it
+            first = self._first + self._count
+            pending, self._next = self._next, None
+            words = None if pending is None else pending.result()
+            if words is None:
+                words = _draw_words(CPU, self._stream, first, self.size)
+            address, count = words.ctypes.data, len(words)
+            self._first, self._count = first, count
+            self.load(words, address, count)
+            if self.preload and first + count < END:
+                self._start_preload(first + count)
+
+    def _start_preload(self, position: int) -> None:
+        thread = _Preload(self.device, self._stream, position, self.size)
+        try:
+            thread.start()
+        except RuntimeError:
+            return  # the interpreter is ending, or is out of threads
+        self._next = thread
+
+
+_feeds: weakref.WeakSet[WordFeed] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    """The child has none of the threads that held a lock or were preloading."""
+    for feed in _feeds:
+        feed._lock, feed._next = threading.RLock(), None
+
+
+os.register_at_fork(after_in_child=_after_fork)
