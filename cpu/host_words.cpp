@@ -24,8 +24,10 @@ struct WordBuffer {
   // Gives ones while a Python error is set, which no sampler spins on.
   u64 next64() {
     while (served == count) {
-      if (PyErr_Occurred()) return ~u64(0);
-      Py_XDECREF(PyObject_CallMethod(reinterpret_cast<PyObject*>(this), "_refill", nullptr));
+      PyObject* self = reinterpret_cast<PyObject*>(this);
+      PyObject* result = PyErr_Occurred() ? nullptr : PyObject_CallMethod(self, "_refill", nullptr);
+      if (!result) return ~u64(0);
+      Py_DECREF(result);
     }
     return words[served++];
   }
@@ -34,8 +36,6 @@ struct WordBuffer {
     const u64 first = next64(), second = next64();
     return {{u32(first), u32(first >> 32), u32(second), u32(second >> 32)}};
   }
-
-  bool failed() const { return served == count && PyErr_Occurred(); }
 };
 
 WordBuffer& buffer_of(PyObject* self) { return *reinterpret_cast<WordBuffer*>(self); }
@@ -52,18 +52,20 @@ PyObject* load(PyObject* self, PyObject* const* args, Py_ssize_t) {
   Py_RETURN_NONE;
 }
 
-PyObject* served(PyObject* self, PyObject*) {
-  return PyLong_FromUnsignedLongLong(buffer_of(self).served);
+// () -> (owner, words served, words left)
+PyObject* progress(PyObject* self, PyObject*) {
+  const WordBuffer& buffer = buffer_of(self);
+  return Py_BuildValue("OKK", buffer.owner, buffer.served, buffer.count - buffer.served);
 }
 
 PyObject* next_uniform(PyObject* self, PyObject*) {
   const u64 word = buffer_of(self).next64();
-  return buffer_of(self).failed() ? nullptr : PyFloat_FromDouble(unit_uniform(word));
+  return PyErr_Occurred() ? nullptr : PyFloat_FromDouble(unit_uniform(word));
 }
 
 PyObject* next_word(PyObject* self, PyObject*) {
   const u64 word = buffer_of(self).next64();
-  return buffer_of(self).failed() ? nullptr : PyLong_FromUnsignedLongLong(word);
+  return PyErr_Occurred() ? nullptr : PyLong_FromUnsignedLongLong(word);
 }
 
 PyObject* next_normal(PyObject* self, PyObject*) {
@@ -84,7 +86,7 @@ void free_buffer(PyObject* self) {
 
 PyMethodDef buffer_methods[] = {
     method("load", load),
-    {"served", served, METH_NOARGS, nullptr},
+    {"progress", progress, METH_NOARGS, nullptr},
     {"word", next_word, METH_NOARGS, nullptr},
     {"random", next_uniform, METH_NOARGS, "The next value in [0, 1)."},
     {"normal", next_normal, METH_NOARGS, nullptr},
@@ -139,28 +141,24 @@ WordSource* source_of(PyObject* capsule) {
   return static_cast<WordSource*>(PyCapsule_GetPointer(capsule, nullptr));
 }
 
-// (a BitGenerator's capsule) -> a capsule that owns the source which it now reads
-PyObject* attach_word_source(PyObject*, PyObject* const* args, Py_ssize_t) {
-  auto* numpy = static_cast<NumpyBitGenerator*>(PyCapsule_GetPointer(args[0], "BitGenerator"));
-  if (!numpy) return nullptr;
+// () -> a capsule that owns a WordSource
+PyObject* new_word_source(PyObject*, PyObject* const*, Py_ssize_t) {
   WordSource* source = new (std::nothrow) WordSource;
   if (!source) return PyErr_NoMemory();
   PyObject* owner = PyCapsule_New(source, nullptr, [](PyObject* self) { delete source_of(self); });
-  if (owner) {
-    *numpy = {source, source->next64, source->next32, source->next_double, source->next64};
-  } else {
-    delete source;
-  }
+  if (!owner) delete source;
   return owner;
 }
 
-// (source, the sampler Bits64, engine, packed Address)
+// (source, the capsule of the BitGenerator that reads it, the sampler Bits64, engine, packed Address)
 PyObject* seek_word_source(PyObject*, PyObject* const* args, Py_ssize_t) {
   Unpacked<hashrand::Address> address;
   WordSource* source = source_of(args[0]);
-  if (!source || !address.read(args[3])) return nullptr;
-  source->sampler = int(PyLong_AsLong(args[1]));
-  source->engine = int(PyLong_AsLong(args[2]));
+  auto* numpy = static_cast<NumpyBitGenerator*>(PyCapsule_GetPointer(args[1], "BitGenerator"));
+  if (!source || !numpy || !address.read(args[4])) return nullptr;
+  *numpy = {source, source->next64, source->next32, source->next_double, source->next64};
+  source->sampler = int(PyLong_AsLong(args[2]));
+  source->engine = int(PyLong_AsLong(args[3]));
   source->address = *address;
   source->held = ~u64(0);
   Py_RETURN_NONE;
@@ -176,7 +174,7 @@ PyObject* word_source_position(PyObject*, PyObject* const* args, Py_ssize_t) {
 
 PyMethodDef host_word_methods[] = {
     method("word_buffer_type", word_buffer_type),
-    method("attach_word_source", attach_word_source),
+    method("new_word_source", new_word_source),
     method("seek_word_source", seek_word_source),
     method("word_source_position", word_source_position),
     {},

@@ -3,13 +3,17 @@
 from ._errors import DeviceError, DeviceWarning
 from ._functions import asnumpy, rand, randn, release_memory, seed
 from ._generator import Generator, default_rng
+from ._interop import BitGenerator, LazyArray, Random
 from ._paths import get_include
 from ._version import __version__
 
 __all__ = [
+    "BitGenerator",
     "DeviceError",
     "DeviceWarning",
     "Generator",
+    "LazyArray",
+    "Random",
     "__version__",
     "asnumpy",
     "default_rng",

@@ -19,12 +19,13 @@ from ._cursor import (
     to_state,
 )
 from ._dump import Dumping
+from ._interop import Interop
 from ._samplers import Samplers
 
 MAX_SPAWN = 2**24
 
 
-class Generator(Samplers, Dumping):
+class Generator(Samplers, Dumping, Interop):
     """Random values that each have an address: the same on every device, however a draw is cut.
 
     The samplers are `numpy.random.Generator`'s. A draw of n values takes the next n positions.

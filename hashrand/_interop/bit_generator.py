@@ -21,16 +21,16 @@ class BitGenerator(np.random.BitGenerator):
         stream = Stream(as_engine(engine), *key_and_sequence(seed))
         if not isinstance(seed, np.random.SeedSequence):
             seed = seed_sequence_of(stream)
-        # SciPy spawns from the seed sequence.
-        super().__init__(seed)
+        super().__init__(seed)  # SciPy spawns from it
+        self._seeds = seed
         if not hasattr(self, "_source"):  # NumPy's Generators keep the first one's address
-            self._source = _native.attach_word_source(self.capsule)
+            self._source = _native.new_word_source()
         self._seek(stream, 0)
 
     def _seek(self, stream: Stream, position: int) -> None:
-        sampler, address = SAMPLERS["Bits64"].number, stream.address(position % END)
+        place = SAMPLERS["Bits64"].number, stream.engine.number, stream.address(position % END)
         with self.lock:
-            _native.seek_word_source(self._source, sampler, stream.engine.number, address)
+            _native.seek_word_source(self._source, self.capsule, *place)
             self._stream = stream
 
     @property  # type: ignore[override]
@@ -46,14 +46,15 @@ class BitGenerator(np.random.BitGenerator):
 
     def spawn(self, n_children: int) -> list[Any]:
         """Independent bit generators of the same engine, from the seed sequence as in NumPy."""
-        seeds = self._seed_seq.spawn(as_count("n_children", n_children))  # type: ignore[attr-defined]
+        seeds = self._seeds.spawn(as_count("n_children", n_children))
         return [type(self)(seed, engine=self._stream.engine.name) for seed in seeds]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._seed_seq,), self.state  # type: ignore[attr-defined]
+        return type(self), (0,), {**self.state, "seed_sequence": self._seeds.state}
 
-    def __setstate__(self, state: Any) -> None:
-        self.state = state
+    def __setstate__(self, stored: Any) -> None:
+        BitGenerator.__init__(self, np.random.SeedSequence(**stored["seed_sequence"]))
+        self.state = stored
 
 
 def seed_sequence_of(stream: Stream) -> np.random.SeedSequence:

@@ -96,8 +96,7 @@ def _without_ellipsis(entries: list[Any], ndim: int) -> list[Any]:
 
 
 def _as_place(entry: Any, axis: int, length: int) -> int:
-    is_array = isinstance(entry, list | tuple | range) or getattr(entry, "shape", ())
-    if is_array:
+    if isinstance(entry, list | tuple | range) or len(getattr(entry, "shape", ())):
         raise IndexError("a lazy array takes an array of indices only as the index's first entry")
     try:
         if isinstance(entry, bool | np.bool_):

@@ -52,7 +52,7 @@ _WordBuffer: Any = _native.word_buffer_type()
 
 
 class WordFeed(_WordBuffer):  # type: ignore[misc]
-    """Has the native methods `word`, `random` and `normal`. The lock guards all but those."""
+    """Has the native methods `word`, `random` and `normal`. The lock guards loading."""
 
     def __init__(self, size: int, preload: bool, device: Device) -> None:
         self.size, self.preload, self.device = size, preload, device
@@ -61,31 +61,29 @@ class WordFeed(_WordBuffer):  # type: ignore[misc]
 
     def seek(self, stream: Stream, position: int) -> None:
         with self._lock:
-            self.load(None, 0, 0)
-            self._stream, self._first, self._count = stream, position, 0
             self._next: _Preload | None = None
+            self.load((stream, position, None), 0, 0)
 
     def tell(self) -> tuple[Stream, int]:
-        with self._lock:
-            return self._stream, self._first + self.served()
+        (stream, first, _), served, _ = self.progress()
+        return stream, first + served
 
     def _refill(self) -> None:
         with self._lock:
-            if self.served() < self._count:
+            (stream, first, _), served, left = self.progress()
+            if left:
                 return  # another thread has refilled it
-            first = self._first + self._count
+            first += served
             pending, self._next = self._next, None
             words = None if pending is None else pending.result()
             if words is None:
-                words = _draw_words(CPU, self._stream, first, self.size)
-            address, count = words.ctypes.data, len(words)
-            self._first, self._count = first, count
-            self.load(words, address, count)
-            if self.preload and first + count < END:
-                self._start_preload(first + count)
+                words = _draw_words(CPU, stream, first, self.size)
+            self.load((stream, first, words), words.ctypes.data, len(words))
+            if self.preload and first + len(words) < END:
+                self._start_preload(stream, first + len(words))
 
-    def _start_preload(self, position: int) -> None:
-        thread = _Preload(self.device, self._stream, position, self.size)
+    def _start_preload(self, stream: Stream, position: int) -> None:
+        thread = _Preload(self.device, stream, position, self.size)
         try:
             thread.start()
         except RuntimeError:

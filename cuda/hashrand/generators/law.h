@@ -10,10 +10,13 @@ namespace detail {
 
 template <class Wanted, class Given> HASHRAND_FN Parameter parameter_from(Given value) {
   if constexpr (is_floating<Given>) {
+    return parameter_from<Wanted>(exact(value));
+  } else if constexpr (is_same<Given, F64>) {
     static_assert(is_same<Wanted, F64>, "this parameter of the sampler must be an integer");
-    return Parameter::of(exact(value));
+    return Parameter::of(value);
   } else {
-    return Parameter::of(Choose<(Given(-1) < Given(1)), i64, u64>(value));
+    const Integer whole = value;
+    return {whole.bits, whole.negative ? Parameter::negative : Parameter::non_negative};
   }
 }
 

@@ -55,11 +55,17 @@ class Reservation {
 
   // It is also a stream, of whichever engine it was made for.
   HASHRAND_FN Block block(u64 n, u32 domain) const {
-    return engine_ == detail::engine_number<Philox> ? StreamView<Philox>{&key_}.block(n, domain)
-                                                    : StreamView<Md5>{&key_}.block(n, domain);
+    return engine_ == detail::engine_number<Philox>
+               ? StreamView<Philox>{&key_}.block(n, domain)
+               : md5_block(key_.value(), n, key_.sequence, domain);
   }
 
  private:
+  // Out of line, so that Philox's users do not carry a copy for each draw.
+  static HASHRAND_COLD Block md5_block(u64 key, u64 n, u32 sequence, u32 domain) {
+    return Md5::block(key, n, sequence, domain);
+  }
+
   HASHRAND_FN Reservation(const Key& key, u64 first, u64 size, u32 engine)
       : key_(key), first_{u32(first), u32(first >> 32)}, size_{u32(size), u32(size >> 32)},
         engine_(engine) {}

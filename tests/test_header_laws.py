@@ -1,0 +1,92 @@
+"""Every sampler, drawn through the public header under its users' compiler flags."""
+
+import struct
+
+import numpy as np
+import pytest
+from cases import CASES
+from compilers import INCLUDE, KERNELS, host_library, pointer
+from helpers import assert_same
+from scipy import stats
+
+from hashrand import Generator
+from hashrand._request import SAMPLERS
+
+LAWS = KERNELS / "laws.cu"
+ITEMS = 3000
+# Values as wide as the sampler's own, so that none is narrowed.
+WHOLE_WIDTH = [c for c in CASES if "float" in c.dtype or "64" in c.dtype or c.method == "bits"]
+
+
+class Call:
+    """The C++ sampler and parameters behind a call in Python."""
+
+    def __init__(self, case):
+        stored = case.draw(Generator(0).lazy, 1).__getstate__()
+        self.sampler, self.parameters = stored["sampler"], stored["parameters"]
+        self.dtype = np.dtype(case.draw(Generator(0, device="cpu"), 1).dtype)
+
+    def packed(self):
+        each = [
+            struct.pack("<dQ", p, 0)
+            if isinstance(p, float)
+            else struct.pack("<QQ", p % 2**64, 1 + (p < 0))
+            for p in self.parameters
+        ]
+        return np.frombuffer(b"".join(each) + bytes(16), np.uint64)
+
+    def on_host(self, library, reservation):
+        out = np.zeros((2, ITEMS), self.dtype)
+        arguments = map(pointer, (reservation, self.packed(), out))
+        library.laws_on_host(self.sampler.encode(), *arguments)
+        return out
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    return host_library(LAWS, tmp_path_factory.mktemp("laws"), "-O1")
+
+
+@pytest.mark.parametrize("case", WHOLE_WIDTH, ids=str)
+def test_a_law_gives_the_array_values(library, engine, case):
+    rng = Generator(21, engine=engine, device="cpu", position=2**33 - 101)
+    expected = case.draw(rng.at(rng.position), ITEMS)
+    assert_same(Call(case).on_host(library, rng.reserve(ITEMS))[0], expected)
+
+
+@pytest.mark.parametrize("case", WHOLE_WIDTH, ids=str)
+def test_a_generator_draws_the_same_law(library, case):
+    at_positions, drawn = Call(case).on_host(library, Generator(22).reserve(ITEMS)).astype(float)
+    assert stats.ks_2samp(at_positions, drawn, method="asymp").pvalue > 1e-5
+
+
+@pytest.mark.parametrize("case", [case for case in WHOLE_WIDTH if case.arguments], ids=str)
+def test_invalid_parameters_give_nan_or_all_ones(library, case):
+    call = Call(case)
+    good = call.parameters
+    places = [i for i, p in enumerate(good) if isinstance(p, float)]
+    variants = [(*good[:i], np.nan, *good[i + 1 :]) for i in places]
+    for call.parameters in variants or [(good[0], -(2**62), *good[2:])]:
+        out = call.on_host(library, Generator(23).reserve(ITEMS))
+        if "float" in case.dtype:
+            assert np.isnan(out.astype(float)).all()
+        else:
+            assert (out.view(np.uint8) == 255).all()
+
+
+BY_SAMPLER = {Call(case).sampler: case for case in WHOLE_WIDTH}
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("sampler", BY_SAMPLER)
+def test_fast_math_on_a_gpu_gives_the_same_bits(library, sampler):
+    cupy = pytest.importorskip("cupy")
+    name, options = f"laws<{SAMPLERS[sampler].cpp}>", ("--std=c++17", INCLUDE, "--use_fast_math")
+    module = cupy.RawModule(code=LAWS.read_text(), options=options, name_expressions=[name])
+    for case in WHOLE_WIDTH:
+        call, reservation = Call(case), Generator(24).reserve(ITEMS)
+        if call.sampler == sampler:
+            out = cupy.zeros((2, ITEMS), f"u{call.dtype.itemsize}")
+            arguments = (reservation, cupy.asarray(call.packed()), out)
+            module.get_function(name)((ITEMS // 64 + 1,), (64,), arguments)
+            assert_same(out.get().view(call.dtype), call.on_host(library, reservation))
