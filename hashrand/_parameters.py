@@ -45,6 +45,14 @@ def integer(name: str, value: Any) -> Parameter:
     return host_view(array.reshape(found.shape))
 
 
+def count(name: str, value: Any) -> Parameter:
+    """A number of trials or items."""
+    found = integer(name, value)
+    if found == 2**64:
+        raise RangeError(f"{name} overflows the dtype")
+    return found
+
+
 def _whole(name: str, number: Any) -> int:
     is_number = isinstance(number, Real | np.bool_)
     if not is_number:

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _native
 from ._checks import Shape, as_shape
-from ._dtypes import DType, as_dtype
+from ._dtypes import FLOAT32, FLOAT64, INTEGERS, DType, as_dtype
 from ._errors import fault_error
 from ._parameters import Parameter
 from ._views import View
@@ -77,6 +77,23 @@ class Distribution:
     def _choices(self) -> str:
         names = [dtype.name for dtype in self.dtypes]
         return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+class Discrete(Distribution):
+    """Its sampler takes the dtype's largest value as one more parameter."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, INTEGERS)
+
+    def bind(
+        self, dtype: DType, parameters: tuple[Parameter, ...]
+    ) -> tuple[Sampler, tuple[Parameter, ...]]:
+        return self.samplers[dtype], (*parameters, dtype.limits[1])
+
+
+class Continuous(Distribution):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, (FLOAT64, FLOAT32))
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ class Case(NamedTuple):
     method: str
     arguments: tuple
     dtype: str
-    fixed_cost: bool = True
+    core: bool = True  # the core gets larger samples, and every test under both engines
 
     def draw(self, rng, size=None, **options):
         return getattr(rng, self.method)(*self.arguments, size=size, dtype=self.dtype, **options)
@@ -21,6 +21,14 @@ class Case(NamedTuple):
 
 def rows(method, arguments, dtypes, **options):
     return [Case(method, arguments, dtype, **options) for dtype in dtypes]
+
+
+def continuous(method, *calls):
+    return [Case(method, call, dtype, core=False) for call in calls for dtype in FLOATS[:2]]
+
+
+def discrete(method, *calls, dtype="int64"):
+    return [Case(method, call, dtype, core=False) for call in calls]
 
 
 CASES = [
@@ -36,4 +44,39 @@ CASES = [
     *rows("integers", (-5, 16_000_000), ("int32",)),  # the most retries of 32-bit words
     *rows("integers", (0, 3 * 2**30), ("uint32", "int64")),
     *rows("integers", (1, 2**63 + 2**61), ("uint64",)),  # a retry for three values in eight
+    *continuous("standard_gamma", (2.5,)),
+    *continuous("gamma", (0.3, 1.7)),
+    *continuous("chisquare", (3.5,)),
+    *continuous("beta", (0.4, 2.5)),
+    *continuous("f", (5.0, 1.5)),
+    *discrete("poisson", (3.5,), (50.0,), (1e12,)),
+    *discrete("poisson", (20.0,), dtype="uint8"),
+    *discrete("binomial", (30, 0.9), (100, 0.3), (10**17, 0.6)),
+    *discrete("binomial", (1000, 0.3), dtype="int16"),
+    *discrete("hypergeometric", (700, 300, 200)),
+    *discrete("hypergeometric", (5, 9, 11), dtype="int32"),
+    *discrete("negative_binomial", (2.5, 0.2)),
+    *continuous("noncentral_chisquare", (0.5, 30.0), (4.0, 2.0)),
+    *continuous("noncentral_f", (3.0, 7.0, 2.0)),
+    *continuous("laplace", (0.3, 1.7)),
+    *continuous("logistic", (0.3, 1.7)),
+    *continuous("gumbel", (0.3, 1.7)),
+    *continuous("standard_cauchy", ()),
+    *continuous("rayleigh", (1.7,)),
+    *continuous("pareto", (0.7,)),
+    *continuous("power", (0.05,)),
+    *continuous("weibull", (1.7,)),
+    *continuous("triangular", (-1.0, 0.3, 4.0)),
+    *continuous("lognormal", (0.3, 1.7)),
+    *continuous("standard_t", (0.2,)),
+    *continuous("wald", (1.7, 0.6)),
+    *continuous("vonmises", (2.0, 1.7)),
+    *rows("truncated_normal", (-1.0, 4.0, 0.3, 1.7), FLOATS, core=False),
+    *continuous("truncated_normal", (8.0, 9.0)),
+    *discrete("bernoulli", (0.3,), dtype="bool"),
+    *discrete("bernoulli", (0.3,)),
+    *discrete("geometric", (0.2,)),
+    *discrete("geometric", (0.2,), dtype="uint16"),
+    *discrete("logseries", (0.9,)),
+    *discrete("zipf", (1.1,)),
 ]

@@ -11,7 +11,12 @@ from hashrand import Generator, asnumpy
 from hashrand.cli import selftest
 
 every_case = pytest.mark.parametrize("case", CASES, ids=str)
-with_parameters = pytest.mark.parametrize("case", [c for c in CASES if c.arguments], ids=str)
+# Layouts do not depend on the engine, so the core alone tries them under both.
+PAIRS = [(case, engine) for case in CASES for engine in ("philox", "md5")[: 1 + case.core]]
+every_pair = pytest.mark.parametrize(("case", "engine"), PAIRS, ids=str)
+with_parameters = pytest.mark.parametrize(
+    ("case", "engine"), [pair for pair in PAIRS if pair[0].arguments], ids=str
+)
 # Near the start, the carries of 32-bit block counters, and the end.
 positions = st.builds(
     lambda base, offset: base + offset,
@@ -36,7 +41,7 @@ def test_cuts_do_not_matter(make, case, seed, start, sizes):
     assert whole.position == cut.position == start + sum(sizes)
 
 
-@every_case
+@every_pair
 def test_scalars_are_the_array_values(make, case):
     rng = make(3)
     scalars = [case.draw(rng) for _ in range(9)]
@@ -44,7 +49,7 @@ def test_scalars_are_the_array_values(make, case):
     assert scalars == asnumpy(case.draw(make(3), 9)).tolist()
 
 
-@every_case
+@every_pair
 def test_shapes(make, case):
     flat = asnumpy(case.draw(make(4), 24))
     assert flat.dtype.name == case.dtype
@@ -54,7 +59,7 @@ def test_shapes(make, case):
         assert rng.position == count
 
 
-@every_case
+@every_pair
 def test_cells_around_out_are_untouched(make, device, case):
     for offset, size, position in [(1, 1, 0), (2, 3, 1), (3, 5, 6), (4, 1029, 3)]:
         expected = asnumpy(case.draw(make(5, position=position), size))
@@ -66,7 +71,7 @@ def test_cells_around_out_are_untouched(make, device, case):
         assert_same(memory, framed)
 
 
-@every_case
+@every_pair
 def test_strided_out_is_filled_in_logical_order(make, device, case):
     for pick in [lambda a: a[::2], lambda a: a[:, 1:], lambda a: a.T, lambda a: a[::-1, ::-3]]:
         shape = pick(np.empty((6, 50))).shape
@@ -91,7 +96,7 @@ def test_a_scalar_equals_a_constant_array(make, device, case):
 @every_case
 def test_simd_equals_portable_code(engine, case):
     rng = Generator(8, engine=engine, device="cpu", position=2**34 - 9999)
-    size = 2**20 if case.fixed_cost else 2**16
+    size = 2**20 if case.core else 2**16
     expected = case.draw(rng.at(rng.position), size)
     with portable_code():
         assert_same(case.draw(rng, size), expected)
@@ -99,7 +104,7 @@ def test_simd_equals_portable_code(engine, case):
 
 @every_case
 def test_threads_do_not_matter(case, monkeypatch):
-    for size in (40_961, 2**22 if case.fixed_cost else 2**19):
+    for size in (40_961, 2**22 if case.core else 2**18):
         results = []
         for threads in ("1", "3"):
             monkeypatch.setenv("HASHRAND_NUM_THREADS", threads)
@@ -110,7 +115,7 @@ def test_threads_do_not_matter(case, monkeypatch):
 @pytest.mark.gpu
 @every_case
 def test_gpu_equals_cpu(engine, case):
-    size = 2**28 + 3 if case.fixed_cost else 2**22 + 3
+    size = 2**28 + 3 if case.core else 2**23 + 3
     start = 2**34 - size // 8 * 4
     on_gpu, on_cpu = (
         case.draw(Generator(10, engine=engine, device=device, position=start), size)
@@ -126,5 +131,7 @@ def test_known_answers_pin_the_case(case):
     assert call in pinned, "run tools/pin_known_answers.py"
 
 
-def test_known_answers_hold(device):
-    assert [label for label, passes in selftest.checks(device) if not passes()] == []
+@pytest.mark.parametrize("part", range(8))
+def test_known_answers_hold(device, part):
+    checks = list(selftest.checks(device))[part::8]
+    assert [label for label, passes in checks if not passes()] == []

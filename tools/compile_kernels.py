@@ -1,4 +1,4 @@
-"""Compiles every GPU kernel with NVRTC, which needs no GPU."""
+"""Compiles the GPU kernels with NVRTC, which needs no GPU."""
 
 import argparse
 import itertools
@@ -13,27 +13,41 @@ from hashrand._cursor import ENGINES
 from hashrand._request import SAMPLERS, Sampler
 
 WIDTHS = (_dtypes.UINT64, _dtypes.UINT32, _dtypes.UINT16, _dtypes.UINT8, _dtypes.BOOL)
+# Every variant of the templates is compiled for these, which have every kind of input and result.
+CORE = ("continuous.h", "integers.h", "::Bernoulli", "::Poisson")
+Job = tuple[list[kernels.Kernel], int]
 
 
-def fill_kernels(sampler: Sampler) -> Iterator[kernels.Kernel]:
-    """Each template for each engine; the other result widths and carries under Philox alone."""
+def fill_kernels(sampler: Sampler, in_full: bool) -> Iterator[kernels.Kernel]:
+    """Each template under Philox; in full, also MD5 and the other result widths and carries."""
     floats = [dtype for dtype in _dtypes.FLOATS if f"<{dtype.cpp}>" in sampler.cpp]
-    first, *narrower = floats or (WIDTHS[1:2] if sampler.cpp.endswith("Bits32") else WIDTHS)
-    philox = ENGINES["philox"]
+    dtypes = floats or (WIDTHS[1:2] if sampler.cpp.endswith("Bits32") else WIDTHS)
+    first, philox = dtypes[0], ENGINES["philox"]
+    engines = list(ENGINES.values()) if in_full else [philox]
     yield kernels.find_fault(sampler)
-    for engine, prepared in itertools.product(ENGINES.values(), (True, False)):
+    for engine, prepared in itertools.product(engines, (True, False)):
         yield kernels.fill_walk(engine, sampler, first, prepared)
-    if sampler.values_per_block:
-        for engine in ENGINES.values():
-            yield kernels.fill_blocks(engine, sampler, first, 0)
-        for dtype in (first, *narrower):
-            for carry in range(kernels.group_size(sampler, dtype)):
-                yield kernels.fill_blocks(philox, sampler, dtype, carry)
+    variants = [(engine, first) for engine in engines]
+    for engine, dtype in variants + [(philox, dtype) for dtype in dtypes[1:] if in_full]:
+        if sampler.values_per_block:
+            carries = kernels.group_size(sampler, dtype) if in_full and engine is philox else 1
+            for carry in range(carries):
+                yield kernels.fill_blocks(engine, sampler, dtype, carry)
+        else:
+            yield kernels.fill_positions(engine, sampler, dtype)
 
 
-def seconds_to_compile(job: tuple[kernels.Kernel, int]) -> float:
+def groups(in_full: bool) -> Iterator[list[kernels.Kernel]]:
+    """Kernels that share their headers, which then are parsed once."""
+    for sampler in SAMPLERS.values():
+        is_core = sampler.header.endswith(CORE) or sampler.cpp.endswith(CORE)
+        yield list(fill_kernels(sampler, in_full or is_core))
+
+
+def seconds_to_compile(job: Job) -> float:
+    (first, *others), architecture = job
     start = time.process_time()
-    compile_kernel(*job)
+    compile_kernel(first, architecture, others)
     return time.process_time() - start
 
 
@@ -41,14 +55,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--architectures", type=int, nargs="+", default=[75, 90])
     parser.add_argument("--only", default="", help="a part of the kernels' names")
+    parser.add_argument("--all", action="store_true", help="every variant for every sampler")
+    parser.add_argument("--singly", action="store_true", help="a kernel at a time, as a draw does")
     options = parser.parse_args()
-    every = dict.fromkeys(k for sampler in SAMPLERS.values() for k in fill_kernels(sampler))
-    jobs = [(k, arch) for k in every if options.only in k.name for arch in options.architectures]
+    chosen = [[k for k in group if options.only in k.name] for group in groups(options.all)]
+    if options.singly:
+        chosen = [[kernel] for group in chosen for kernel in group]
+    jobs = [(group, arch) for group in chosen if group for arch in options.architectures]
+    if not jobs:
+        parser.error("no kernel has that in its name")
     with ProcessPoolExecutor() as pool:
         seconds = list(pool.map(seconds_to_compile, jobs))
-    slowest, (kernel, architecture) = max(zip(seconds, jobs, strict=True))
-    print(f"compiled {len(jobs)} kernels in {sum(seconds):.0f} s of processor time")
-    print(f"slowest: {slowest:.2f} s, {kernel.name} for sm_{architecture}")
+    count = sum(len(group) for group, _ in jobs)
+    print(f"compiled {count} kernels in {sum(seconds):.0f} s of processor time")
+    if options.singly:
+        slowest, ((kernel,), architecture) = max(zip(seconds, jobs, strict=True))
+        print(f"slowest: {slowest:.2f} s, {kernel.name} for sm_{architecture}")
 
 
 if __name__ == "__main__":

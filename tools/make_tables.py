@@ -155,6 +155,44 @@ def polynomials() -> str:
     return header("math/real.h", "\n".join(entries))
 
 
+def series() -> str:
+    """The kernels of math/functions.h, in both precisions."""
+
+    def atanh_rest(x: mp.mpf) -> mp.mpf:
+        return 2 * (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1) / x
+
+    def exp_rest(x: mp.mpf) -> mp.mpf:
+        return (mp.expm1(x) - x) / x**2 if abs(x) > 1e-20 else mp.mpf(0.5)
+
+    def sine(x: mp.mpf) -> mp.mpf:
+        return mp.sin(mp.pi / 2 * mp.sqrt(x)) / mp.sqrt(x)
+
+    def arctangent(x: mp.mpf) -> mp.mpf:
+        return mp.atan(mp.sqrt(x)) / mp.sqrt(x)
+
+    entries = [
+        ("atanh_series", "2 (atanh(t) - t) / t^3 for x = t^2 <= 0.0295.", atanh_rest, 0, 0.0295),
+        ("exp_series", "(exp(x) - 1 - x) / x^2 for |x| <= 0.347.", exp_rest, -0.347, 0.347),
+        ("sine_series", "sin(t pi / 2) / t for x = t^2 <= 1.", sine, 0, 1),
+        ("atan_series", "atan(t) / t for x = t^2 <= 1.", arctangent, 0, 1),
+    ]
+    degrees = [{"F64": 7}, {"F32": 4, "F64": 10}, {"F32": 4, "F64": 8}, {"F32": 8, "F64": 20}]
+    functions = [
+        polynomial(comment, kind, name, fit(function, low, high, degree))
+        for (name, comment, function, low, high), kinds in zip(entries, degrees, strict=True)
+        for kind, degree in kinds.items()
+    ]
+    return header("math/real.h", "\n".join(functions))
+
+
+def stirling_errors() -> str:
+    def error(x: mp.mpf) -> mp.mpf:
+        return mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2
+
+    rows = [literal(error(mp.mpf(x)), 53) for x in range(1, 129)]
+    return table("StirlingErrors", "double", rows, 3)
+
+
 def md5_sines() -> str:
     sines = (f"{int(abs(mp.sin(step + 1)) * 2**32):#010x}" for step in range(64))
     return header(
@@ -169,6 +207,8 @@ FILES: dict[str, Callable[[], str]] = {
     "normal_cubics.h": lambda: cubics("NormalCubics", normal_quantile, 31),
     "log_anchors.h": log_anchors,
     "polynomials.h": polynomials,
+    "series.h": series,
+    "stirling_errors.h": stirling_errors,
     "md5_sines.h": md5_sines,
 }
 

@@ -13,13 +13,23 @@
 //   finish(result)                 the Value; a Pair of results serves two positions
 // Per position (derives from PerPosition): it reads as many private words as it needs.
 //   operator()(source)             the Value
+// Per attempt (derives from PerAttempt): per position, by attempts that are independent and alike,
+// so that a GPU lane can start on another position while its neighbours try again.
+//   attempt(source, value)         whether it set the Value
 // Any other type says itself where its bits are.
 //   at(stream, position), operator()(source)
 #pragma once
 
 #include "math/formats.h"
 #include "math/table.h"
+#include "parameter.h"
 #include "stream.h"
+
+#if defined(__CUDA_ARCH__)
+#define HASHRAND_NO_UNROLL _Pragma("unroll 1")
+#else
+#define HASHRAND_NO_UNROLL
+#endif
 
 // A family's header lists its samplers with these, and the CPU backend defines them to build
 // its catalogue. A plain sampler gives integers; the others are templates on the result type.
@@ -34,6 +44,7 @@ namespace hashrand {
 template <class T> struct Pair { T first, second; };
 
 struct PerPosition {};
+struct PerAttempt : PerPosition {};
 struct PerBlockTag {};
 
 template <class InputType> struct PerBlock : PerBlockTag {
@@ -48,6 +59,7 @@ template <class InputType> struct PerBlock : PerBlockTag {
 
 template <class S> inline constexpr bool is_per_block = __is_base_of(PerBlockTag, S);
 template <class S> inline constexpr bool is_per_position = __is_base_of(PerPosition, S);
+template <class S> inline constexpr bool is_per_attempt = __is_base_of(PerAttempt, S);
 template <class S>
 inline constexpr int values_per_block = inputs_per_block<typename S::Input> * S::values_per_input;
 
@@ -63,6 +75,25 @@ HASHRAND_FN auto transform(const S& sampler, typename S::Input input, Source& mo
   return sampler.common(input, Lookup<typename S::Table>{});
 }
 
+// Valid parameters fail this often with a chance below 2^-500. Invalid ones must not spin.
+inline constexpr int max_attempts = 1024;
+
+// The next value from a source: anything with next32, next64 and next128.
+template <class S, class Source>
+HASHRAND_FN typename S::Value draw(const S& sampler, Source& source) {
+  if constexpr (is_per_block<S>) {
+    auto input = next_input<typename S::Input>(source);
+    return sampler.finish(member(transform(sampler, input, source), 0));
+  } else if constexpr (is_per_attempt<S>) {
+    typename S::Value value = invalid<typename S::Value>();
+    HASHRAND_NO_UNROLL
+    for (int left = max_attempts; left && !sampler.attempt(source, value); --left) continue;
+    return value;
+  } else {
+    return sampler(source);
+  }
+}
+
 // The value that the array API puts at `position`.
 template <class S, class AnyStream>
 HASHRAND_FN typename S::Value value_at(const S& sampler, const AnyStream& stream, u64 position) {
@@ -75,19 +106,9 @@ HASHRAND_FN typename S::Value value_at(const S& sampler, const AnyStream& stream
     return sampler.finish(member(result, position % S::values_per_input));
   } else if constexpr (is_per_position<S>) {
     Words<AnyStream> source(stream, position, domains::first_private);
-    return sampler(source);
+    return draw(sampler, source);
   } else {
     return sampler.at(stream, position);
-  }
-}
-
-// The next value from a source: anything with next32, next64 and next128.
-template <class S, class Source> HASHRAND_FN typename S::Value draw(const S& sampler, Source& source) {
-  if constexpr (is_per_block<S>) {
-    auto input = next_input<typename S::Input>(source);
-    return sampler.finish(member(transform(sampler, input, source), 0));
-  } else {
-    return sampler(source);
   }
 }
 

@@ -6,6 +6,7 @@ import contextlib
 import hashlib
 import os
 import tempfile
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,8 +44,8 @@ def _read(program: Any, get_size: Any, get: Any) -> bytes:
     return buffer
 
 
-def compile_kernel(kernel: Kernel, architecture: int) -> Binary:
-    """Machine code, or PTX for a GPU that is newer than NVRTC."""
+def compile_kernel(kernel: Kernel, architecture: int, others: Sequence[Kernel] = ()) -> Binary:
+    """Machine code, or PTX for a GPU that is newer than NVRTC. It holds the `others` too."""
     known = _call(nvrtc.nvrtcGetSupportedArchs)
     if architecture < min(known):
         raise DeviceError(
@@ -53,15 +54,17 @@ def compile_kernel(kernel: Kernel, architecture: int) -> Binary:
         )
     is_known = architecture in known
     older = max(arch for arch in known if arch <= architecture)
+    headers = dict.fromkeys(header for each in (kernel, *others) for header in each.headers)
     options = [
         *_OPTIONS,
         f"--gpu-architecture={'sm' if is_known else 'compute'}_{older}",
         f"--include-path={INCLUDE}",
-        *(f"--pre-include={header}" for header in kernel.headers),
+        *(f"--pre-include={header}" for header in headers),
     ]
     program = _call(nvrtc.nvrtcCreateProgram, b"", b"hashrand.cu", 0, [], [])
     try:
-        _call(nvrtc.nvrtcAddNameExpression, program, kernel.name.encode())
+        for each in (kernel, *others):
+            _call(nvrtc.nvrtcAddNameExpression, program, each.name.encode())
         (status,) = nvrtc.nvrtcCompileProgram(program, len(options), [*map(os.fsencode, options)])
         if status:
             log = _read(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog)

@@ -32,6 +32,12 @@ def fill_blocks(engine: Engine, sampler: Sampler, dtype: DType, carry: int) -> K
 
 
 @cache
+def fill_positions(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
+    arguments = (engine.cpp, sampler.cpp, dtype.cpp)
+    return _instance("fill_positions", "fill_positions", sampler, *arguments)
+
+
+@cache
 def fill_walk(engine: Engine, sampler: Sampler, dtype: DType, prepared: bool) -> Kernel:
     template = "fill_walk" if prepared else "fill_broadcast"
     return _instance(template, "fill_walk", sampler, engine.cpp, sampler.cpp, dtype.cpp)

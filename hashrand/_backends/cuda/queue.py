@@ -56,6 +56,12 @@ def block_launch(request: Request, is_slow_hash: bool = False) -> tuple[int, int
     return -(-vectors // (threads * rounds)), threads, rounds
 
 
+def position_launch(count: int) -> tuple[int, int, int]:
+    """The same for fill_positions. A warp's last attempts leave lanes idle, so it takes many."""
+    threads, rounds = THREADS // 2, min(64, (count >> 19) + 1)
+    return -(-count // (threads * rounds)), threads, rounds
+
+
 class StreamQueue:
     __slots__ = ("_borrowed", "_held", "_others", "_stream_owner", "context", "stream")
     on_gpu = True
@@ -188,11 +194,16 @@ class StreamQueue:
     def fill(self, request: Request, stream: Stream, position: int, out: int) -> None:
         sampler, dtype, count = request.sampler, request.dtype, request.count
         assert request.prepared is not None
-        size = kernels.group_size(sampler, dtype)
-        carry = (out // dtype.itemsize - position) % size if count > SMALL_FILL else 0
-        blocks, threads, rounds = block_launch(request, stream.engine.name == "md5")
+        if sampler.values_per_block:
+            size = kernels.group_size(sampler, dtype)
+            carry = (out // dtype.itemsize - position) % size if count > SMALL_FILL else 0
+            kernel = kernels.fill_blocks(stream.engine, sampler, dtype, carry)
+            blocks, threads, rounds = block_launch(request, stream.engine.name == "md5")
+        else:
+            kernel = kernels.fill_positions(stream.engine, sampler, dtype)
+            blocks, threads, rounds = position_launch(count)
         self.launch(
-            kernels.fill_blocks(stream.engine, sampler, dtype, carry),
+            kernel,
             blocks,
             threads,
             stream.address(position) + pack_fill(out, count, rounds) + request.prepared,

@@ -1,0 +1,26 @@
+// Ratios of factorials that stay accurate however large the numbers are, in the manner of Loader,
+// "Fast and accurate computation of binomial probabilities", 2000.
+#pragma once
+
+#include "../tables/stirling_errors.h"
+#include "functions.h"
+
+namespace hashrand {
+
+// log Gamma(x) - ((x - 1/2) log x - x + log(2 pi) / 2) for a whole x >= 1.
+HASHRAND_FN F64 stirling_error(F64 x) {
+  constexpr int size = StirlingErrors::size;
+  if (x <= size) return StirlingErrors::rows()[(to_integer(x) - 1) % size];
+  F64 inverse = 1 / x, square = inverse * inverse;
+  return inverse * fma(square, fma(square, 1.0 / 1260, -1.0 / 360), 1.0 / 12);
+}
+
+// What is left of log Gamma(x), for a whole x = c + distance >= 1, after taking away
+// (x - 1/2) log c - c + log(2 pi) / 2. With the right centres c, those large terms cancel out of a
+// probability on paper.
+HASHRAND_FN F64 log_gamma_excess(F64 x, F64 distance, F64 inverse_centre) {
+  F64 t = greater(distance * inverse_centre, F64(0x1p-53 - 1));
+  return fma(x - 0.5, log1p_minus(t), fma(distance - 0.5, t, stirling_error(x)));
+}
+
+}  // namespace hashrand

@@ -1,0 +1,154 @@
+// The gamma distribution and those made of gamma variates.
+#pragma once
+
+#include "variates.h"
+
+namespace hashrand {
+
+// The number body * exp(log_factor). Small shapes give variates far below the range of R.
+template <class R> struct GammaVariate {
+  R body, log_factor;
+
+  HASHRAND_FN R times(R scale) const {
+    if (log_factor == 0) return body * scale;
+    R root = exp(log_factor * 0.5f);
+    return (body * root) * (scale * root);
+  }
+};
+
+// Marsaglia and Tsang, "A simple method for generating gamma variables", 2000.
+template <class R> class GammaLaw {
+ public:
+  using T = typename R::Raw;
+
+  HASHRAND_FN explicit GammaLaw(F64 shape) : d_(to<R>(shape + (shape < 1 ? 2.0 / 3 : -1.0 / 3))) {
+    c_ = 1 / sqrt(9 * d_);
+    if (shape < 1) boost_ = -1 / to<R>(greater(shape, F64(least_shape<T> / 2)));
+  }
+
+  template <class Source> HASHRAND_FN bool attempt(Source& source, GammaVariate<R>& result) const {
+    const NormalAndUniform<R> pair(source.next128());
+    const R t = c_ * pair.z, w = t + 1, square = pair.z * pair.z;
+    if (w <= 0) return false;
+    if (pair.u > fma(square * square, T(-0.0331), 1)) {
+      // The paper's z^2 / 2 + d (1 - w^3 + log w^3), with the terms that cancel taken out.
+      R log_ratio = d_ * fma(t * t, T(1.5) - t, 3 * log1p_minus(t));
+      if (log_of_normal(pair.u) > log_ratio) return false;
+    }
+    result.body = t < T(-0.25) ? d_ * w * (w * w) : fma(d_ * t, fma(t, t + 3, 3), d_);
+    result.log_factor = 0;
+    if (boost_ != 0) {
+      result.log_factor = boost_ * Tail<R>::of(first_half(source.next128())).exponential();
+    }
+    return true;
+  }
+
+  template <class Source> HASHRAND_FN GammaVariate<R> operator()(Source& source) const {
+    GammaVariate<R> result = {1, 0};
+    HASHRAND_NO_UNROLL
+    for (int left = max_attempts; left && !attempt(source, result); --left) continue;
+    return result;
+  }
+
+ private:
+  R d_, c_;
+  R boost_ = 0;  // below shape 1, a variate of shape + 1 is multiplied by u^(1 / shape)
+};
+
+template <class T> struct Gamma : PerAttempt {
+  using Value = T;
+  using R = Real<T>;
+  GammaLaw<R> law;
+  R scale;
+
+  static HASHRAND_FN const char* fault(F64 shape, F64 scale) {
+    if (shape >= 0 && shape <= shape_limit<T>) return scale_fault<T>(scale);
+    return "shape must be from 0 to 1e300 (float32: 1e30)";
+  }
+  HASHRAND_FN Gamma(F64 shape, F64 scale) : law(shape), scale(to<R>(abs(scale))) {}
+
+  template <class Source> HASHRAND_FN bool attempt(Source& source, T& value) const {
+    GammaVariate<R> variate;
+    if (!law.attempt(source, variate)) return false;
+    value = variate.times(scale).raw;
+    return true;
+  }
+};
+HASHRAND_REAL_SAMPLER(Gamma)
+
+template <class T> struct ChiSquare : Gamma<T> {
+  static HASHRAND_FN const char* fault(F64 df) {
+    return is_shape<T>(df) ? nullptr : HASHRAND_SHAPE_FAULT("df");
+  }
+  HASHRAND_FN explicit ChiSquare(F64 df) : Gamma<T>(df * 0.5, 2) {}
+};
+HASHRAND_REAL_SAMPLER(ChiSquare)
+
+// X / (X + Y) for gamma variates X and Y.
+template <class T> struct Beta : PerAttempt {
+  using Value = T;
+  using R = Real<T>;
+  GammaLaw<R> first, second;
+
+  static HASHRAND_FN const char* fault(F64 a, F64 b) {
+    if (!is_shape<T>(a)) return HASHRAND_SHAPE_FAULT("a");
+    return is_shape<T>(b) ? nullptr : HASHRAND_SHAPE_FAULT("b");
+  }
+  HASHRAND_FN Beta(F64 a, F64 b) : first(a), second(b) {}
+
+  template <class Source> HASHRAND_FN bool attempt(Source& source, T& value) const {
+    GammaVariate<R> x, y;
+    if (!first.attempt(source, x) || !second.attempt(source, y)) return false;
+    const R gap = x.log_factor - y.log_factor;
+    if (gap != 0) {
+      const R factor = exp(-abs(gap));
+      x.body = x.body * (gap < 0 ? factor : 1);
+      y.body = y.body * (gap < 0 ? 1 : factor);
+    }
+    const R share = lesser(x.body, y.body) / (x.body + y.body);
+    value = (x.body < y.body ? share : 1 - share).raw;
+    return true;
+  }
+};
+HASHRAND_REAL_SAMPLER(Beta)
+
+// (X / a) / (Y / b) for variates X and Y. Shapes below 1 are divided out in the exponent.
+template <class R> class MeanRatio {
+ public:
+  HASHRAND_FN MeanRatio(F64 a, F64 b)
+      : a_(to<R>(greater(a, F64(1)))), b_(to<R>(greater(b, F64(1)))) {
+    if (a < 1 || b < 1) shift_ = to<R>(log(lesser(b, F64(1))) - log(lesser(a, F64(1))));
+  }
+
+  HASHRAND_FN R operator()(GammaVariate<R> x, GammaVariate<R> y) const {
+    const R ratio = (x.body / a_) / (y.body / b_), gap = x.log_factor - y.log_factor + shift_;
+    return GammaVariate<R>{greater(ratio, R::from_bits(1)), gap}.times(1);
+  }
+
+ private:
+  R a_, b_, shift_ = 0;
+};
+
+template <class T> struct FisherF : PerAttempt {
+  using Value = T;
+  using R = Real<T>;
+  GammaLaw<R> above, below;
+  MeanRatio<R> ratio;
+
+  static HASHRAND_FN const char* fault(F64 dfnum, F64 dfden) {
+    if (!is_shape<T>(dfnum)) return HASHRAND_SHAPE_FAULT("dfnum");
+    return is_shape<T>(dfden) ? nullptr : HASHRAND_SHAPE_FAULT("dfden");
+  }
+  HASHRAND_FN FisherF(F64 dfnum, F64 dfden)
+      : above(dfnum * 0.5), below(dfden * 0.5), ratio(dfnum * 0.5, dfden * 0.5) {}
+
+  template <class Source> HASHRAND_FN bool attempt(Source& source, T& value) const {
+    GammaVariate<R> x, y;
+    if (!above.attempt(source, x) || !below.attempt(source, y)) return false;
+    value = ratio(x, y).raw;
+    return true;
+  }
+};
+HASHRAND_REAL_SAMPLER(FisherF)
+
+}  // namespace hashrand

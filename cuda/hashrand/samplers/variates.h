@@ -1,0 +1,85 @@
+// What the samplers beyond the core make of their words.
+#pragma once
+
+#include "../math/functions.h"
+#include "continuous.h"
+
+namespace hashrand {
+
+HASHRAND_FN u64 first_half(const Block& block) { return join(block.word[0], block.word[1]); }
+HASHRAND_FN u64 second_half(const Block& block) { return join(block.word[2], block.word[3]); }
+
+// (m + 1/2) / 2^Bits, where m is the word's top bits: never 0 or 1.
+template <int Bits = 52> HASHRAND_FN F64 open_unit(u64 word) {
+  constexpr double half_step = 0.5 / (u64(1) << Bits);
+  return F64::from_bits(F64(1).bits() | word >> (64 - Bits) << (52 - Bits)) - (1 - half_step);
+}
+
+// A uniform u in (0, 1) as its distance from the nearer end, so both ends have full precision.
+template <class R> struct Tail {
+  using Word = typename R::Bits;
+  R area;     // in (0, 1/2]
+  Word side;  // its top bit is set if u = 1 - area
+
+  static HASHRAND_FN Tail of(u64 word) {
+    return {to<R>(i64(word << 1 >> 1 | 1)) * 0x1p-64f, Word(word >> (64 - 8 * sizeof(Word)))};
+  }
+
+  HASHRAND_FN R below() const { return pick(area, 1 - area); }  // u
+  HASHRAND_FN R above() const { return pick(1 - area, area); }  // 1 - u
+  HASHRAND_FN R exponential() const { return -log(above(), -below()); }
+  HASHRAND_FN R signed_by_side(R magnitude) const { return flip_sign(magnitude, ~side); }
+
+ private:
+  // By masks: a CPU would mispredict a branch on a coin toss.
+  HASHRAND_FN R pick(R lower, R upper) const {
+#if defined(__CUDA_ARCH__)
+    return side & R::sign_bit ? upper : lower;
+#else
+    Word mask = 0 - (side >> (8 * sizeof(Word) - 1));
+    return R::from_bits((upper.bits() & mask) | (lower.bits() & ~mask));
+#endif
+  }
+};
+
+// A standard normal and an independent uniform in (0, 1], from one block.
+template <class R> struct NormalAndUniform;
+
+template <> struct NormalAndUniform<F32> {
+  F32 z, u;
+
+  HASHRAND_FN explicit NormalAndUniform(const Block& block) {
+    struct {
+      u64 word;
+      HASHRAND_FN u64 next64() const { return word; }
+    } spare = {second_half(block)};
+    z = transform(StandardNormal<F32>(), block.word[0], spare);
+    u = fma(to<F32>(block.word[1]), 0x1p-32f, 0x1p-33f);
+  }
+};
+
+// Box and Muller, with 48 bits for the radius, 40 for the angle and 40 for the uniform.
+template <> struct NormalAndUniform<F64> {
+  F64 z, u;
+
+  HASHRAND_FN explicit NormalAndUniform(const Block& block) {
+    const u32* w = block.word;
+    F64 radius = sqrt(-2 * log_of_normal(open_unit<48>(first_half(block))));
+    z = radius * sin_half_pi(fma(open_unit<40>(join(w[0] << 24, w[2])), 2, -1));
+    u = open_unit<40>(join(w[0] << 16, w[3]));
+  }
+};
+
+template <class T> HASHRAND_FN bool is_positive(F64 x) { return x > 0 && fits<T>(x); }
+template <class T> HASHRAND_FN bool is_non_negative(F64 x) { return x >= 0 && fits<T>(x); }
+HASHRAND_FN bool is_probability(F64 p) { return p >= 0 && p <= 1; }
+
+// Shapes and degrees of freedom keep clear of the ends of T, so that their sums and reciprocals do.
+template <class T> inline constexpr double shape_limit = is_same<T, double> ? 1e300 : 1e30;
+template <class T> inline constexpr double least_shape = is_same<T, double> ? 1e-300 : 1e-30;
+template <class T> HASHRAND_FN bool is_shape(F64 x) {
+  return x >= least_shape<T> && x <= shape_limit<T>;
+}
+#define HASHRAND_SHAPE_FAULT(name) name " must be from 1e-300 to 1e300 (float32: 1e-30 to 1e30)"
+
+}  // namespace hashrand
