@@ -17,19 +17,18 @@ class Run(NamedTuple):
 
 
 FORMS = {
-    # A cheap test of each kind, and none that Dieharder's authors doubt.
+    # A cheap test of each kind, and none that Dieharder's authors doubt. Time is saved with -t
+    # and never with -p: few p-samples push its p-values toward 1, and good generators then fail.
     "quick": (
-        Run("-d 0 -p 50"),  # birthday spacings
-        Run("-d 1 -p 20"),  # overlapping permutations
-        Run("-d 3 -p 20"),  # ranks of 6 x 8 matrices
-        Run("-d 4 -p 30"),  # missing 20-bit words
+        Run("-d 0"),  # birthday spacings
+        Run("-d 1 -t 200000"),  # overlapping permutations
+        Run("-d 3 -t 20000"),  # ranks of 6 x 8 matrices
         Run("-d 8"),  # counts of ones
-        Run("-d 10 -p 30"),  # parking lot
+        Run("-d 10"),  # parking lot
         Run("-d 11"),  # nearest pairs in a square
-        Run("-d 12 -p 30"),  # nearest pairs in a cube
         Run("-d 15", 2),  # runs up and down
-        Run("-d 102 -p 20", 30),  # bit patterns of 1 to 16 bits
-        Run("-d 203 -n 1 -p 20"),  # lagged sums
+        Run("-d 102 -t 20000", 30),  # bit patterns of 1 to 16 bits
+        Run("-d 203 -n 1 -t 200000"),  # lagged sums
         Run("-d 206"),  # cosine transform
     ),
     # -k 2 makes p-values exact, and -Y 1 adds samples to a weak result until it passes or fails.

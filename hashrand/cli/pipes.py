@@ -53,8 +53,9 @@ def feed(command: Sequence[str], chunks: Chunks, on_line: Callable[[str], None])
 
 def _read_lines(process: Any, on_line: Callable[[str], None]) -> None:
     try:
-        for line in BufferedReader(process.stdout):
-            on_line(line.decode(errors="replace"))
+        with BufferedReader(process.stdout) as lines:
+            for line in lines:
+                on_line(line.decode(errors="replace"))
     except BaseException:
         process.kill()  # or the writer would wait for ever
         raise

@@ -11,7 +11,7 @@ from .progress import Progress, format_duration
 
 def configure(parser: argparse.ArgumentParser) -> None:
     forms = parser.add_mutually_exclusive_group()
-    forms.add_argument("--quick", action="store_true", help="a dozen tests (the default)")
+    forms.add_argument("--quick", action="store_true", help="ten tests (the default)")
     forms.add_argument("--full", action="store_true", help="every test, on about 250 GB")
     battery.add_options(parser)
 
