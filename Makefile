@@ -10,7 +10,7 @@ endif
 export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
 NATIVE := hashrand/_native.abi3.so
 
-.PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy crush clean
+.PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy crush notebooks results clean
 
 demo: setup
 	$(PYTHON) examples/demo.py
@@ -53,8 +53,19 @@ accuracy: setup
 	$(PYTHON) tools/measure_accuracy.py
 
 crush: setup
-	$(PYTHON) tools/crush.py --engine philox --seed 1 $(ARGS)
-	$(PYTHON) tools/crush.py --engine md5 --seed 1 $(ARGS)
+	mkdir -p build
+	status=0; for engine in philox md5; do \
+	  $(PYTHON) tools/crush.py --engine $$engine --seed 1 \
+	    --json build/crush-$$engine.json --force $(ARGS) || status=1; \
+	done; exit $$status
+
+notebooks: setup
+	$(PYTHON) tools/run_notebooks.py
+
+# After a change in docs/results.
+results: setup
+	$(PYTHON) tools/quality_tables.py
+	$(PYTHON) tools/run_notebooks.py notebooks/4-speed-and-quality.ipynb
 
 clean:
 	rm -rf .venv build dist *.egg-info $(NATIVE)

@@ -4,17 +4,16 @@ import errno
 import hashlib
 import io
 import os
-import struct
 import tracemalloc
 
 import numpy as np
 import pytest
-from helpers import assert_same, portable_code
+from helpers import assert_same, portable_code, reference_block
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hashrand
-from hashrand import _native, asnumpy
+from hashrand import asnumpy
 from hashrand._dump import ascii_form, plan
 
 FIRST_USER_DOMAIN = 3 << 30
@@ -109,16 +108,10 @@ def test_items_read_their_user_blocks(engine, width, small_chunks):
     position, blocks = 2**32 - 2, 1500 // width + 20
     rng = hashrand.Generator(5, engine=engine, sequence=9, position=position)
 
-    def block(n, domain):
-        if engine == "philox":
-            return _native.block(0, rng._cursor.stream.address(n), domain)
-        message = struct.pack("<IQQQ", n % 256, n // 256, 5, 9 + (domain << 32))
-        return struct.unpack("<4I", hashlib.md5(message).digest())
+    def block(n, k):
+        return reference_block(engine, 5, n, 9, FIRST_USER_DOMAIN + k)
 
-    items = [
-        [word for k in range(blocks) for word in block(position + i, FIRST_USER_DOMAIN + k)]
-        for i in range(width)
-    ]
+    items = [[word for k in range(blocks) for word in block(position + i, k)] for i in range(width)]
     expected = np.array(items, np.uint32).T.ravel()[:-1]
     assert_same(words_of(rng, expected.size, interleave=f"items:{width}"), expected)
     assert rng.position == position + width
