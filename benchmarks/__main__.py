@@ -15,6 +15,8 @@ SUITES = [
     "calls",
     "dump",
     "distributions",
+    "in_kernel",
+    "host",
 ]
 
 

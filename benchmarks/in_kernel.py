@@ -30,12 +30,13 @@ POOLED = {"cuRAND Philox": ("CurandPhilox", 64), "cuRAND XORWOW": ("CurandXorwow
 ON_STACK = "cuRAND Philox on the stack"
 
 
-def include_folders() -> list[str]:
+def include_options() -> list[str]:
     """A toolkit that came from pip keeps cuRAND's headers in the package `nvidia`."""
     package = importlib.util.find_spec("nvidia")
     roots = package.submodule_search_locations if package else []
     headers = [path for root in roots for path in Path(root).glob("*/include/curand_kernel.h")]
-    return [hashrand.get_include(), *(str(path.parent) for path in headers)]
+    last_resorts = [f"-Xcompiler=-idirafter{path.parent}" for path in headers]
+    return [f"-I{hashrand.get_include()}", *last_resorts]
 
 
 def on_gpu(report: Report) -> None:
@@ -47,7 +48,7 @@ def on_gpu(report: Report) -> None:
     out = hashrand.Generator(0, device="cuda").bits((SAMPLES, ITEMS), np.uint64)
     source = Path(__file__).with_suffix(".cu").read_text()
     try:
-        module = SourceModule(source, no_extern_c=True, include_dirs=include_folders())
+        module = SourceModule(source, no_extern_c=True, options=include_options())
     except (driver.CompileError, OSError) as error:
         print(f"  skipped, for nvcc failed: {error}")
         return

@@ -13,7 +13,7 @@ namespace {
 // Exact, so the floating-point mode does not matter.
 double unit_uniform(u64 word) { return hashrand::Random<double>::of(word).raw; }
 
-// The type WordBuffer. Its subclass has a method _refill, which calls load. A word is claimed
+// The type WordBuffer. Its subclass has _any_bits, and _refill, which calls load. A word is claimed
 // while the GIL is held, so no two threads get the same one.
 struct WordBuffer {
   PyObject_HEAD
@@ -63,9 +63,12 @@ PyObject* next_uniform(PyObject* self, PyObject*) {
   return PyErr_Occurred() ? nullptr : PyFloat_FromDouble(unit_uniform(word));
 }
 
-PyObject* next_word(PyObject* self, PyObject*) {
+PyObject* next_bits(PyObject* self, PyObject* count) {
+  int overflow;
+  const long bits = PyLong_CheckExact(count) ? PyLong_AsLongAndOverflow(count, &overflow) : 0;
+  if (bits < 1 || bits > 64) return PyObject_CallMethod(self, "_any_bits", "(O)", count);
   const u64 word = buffer_of(self).next64();
-  return PyErr_Occurred() ? nullptr : PyLong_FromUnsignedLongLong(word);
+  return PyErr_Occurred() ? nullptr : PyLong_FromUnsignedLongLong(word >> (64 - bits));
 }
 
 PyObject* next_normal(PyObject* self, PyObject*) {
@@ -87,7 +90,7 @@ void free_buffer(PyObject* self) {
 PyMethodDef buffer_methods[] = {
     method("load", load),
     {"progress", progress, METH_NOARGS, nullptr},
-    {"word", next_word, METH_NOARGS, nullptr},
+    {"getrandbits", next_bits, METH_O, "An integer of that many random bits."},
     {"random", next_uniform, METH_NOARGS, "The next value in [0, 1)."},
     {"normal", next_normal, METH_NOARGS, nullptr},
     {},

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import hashrand
@@ -52,17 +51,3 @@ def nvrtc_ptx(source, *flags):
     nvrtc.nvrtcGetPTX(program, ptx)
     nvrtc.nvrtcDestroyProgram(program)
     return ptx.decode()
-
-
-def linear_complexity(bits):
-    """The length of the shortest linear recurrence over GF(2), by Berlekamp and Massey."""
-    current, previous, length, gap, window = 1, 1, 0, 1, 0
-    for n, bit in enumerate(np.asarray(bits).tolist()):
-        window = window << 1 | bit
-        if (current & window).bit_count() & 1:
-            corrected = current ^ previous << gap
-            if 2 * length <= n:
-                previous, length, gap = current, n + 1 - length, 0
-            current = corrected
-        gap += 1
-    return length

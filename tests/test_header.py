@@ -9,7 +9,7 @@ import struct
 import numpy as np
 import pytest
 from compilers import INCLUDE, KERNELS, build, host_library, nvrtc_ptx, pointer, run_compiler
-from helpers import assert_same, run_python, to_device
+from helpers import assert_same, reference_block, run_python, to_device
 from scipy import stats
 
 import hashrand
@@ -63,22 +63,9 @@ def md5_digest(*numbers):
     return struct.unpack("<4I", hashlib.md5(struct.pack("<IQQQ", *numbers)).digest())
 
 
-def philox_block(key, n, sequence, domain):
-    a, b, c, d = n & M32, n >> 32, sequence, domain
-    for round_ in range(10):
-        first, second = a * 0xD2511F53, c * 0xCD9E8D57
-        low, high = key + round_ * 0x9E3779B9 & M32, (key >> 32) + round_ * 0xBB67AE85 & M32
-        a, b, c, d = second >> 32 ^ b ^ low, second & M32, first >> 32 ^ d ^ high, first & M32
-    return a, b, c, d
-
-
 def user_words(engine, item):
-    n = START + item
     for domain in itertools.count(3 << 30):
-        if engine == "md5":
-            yield from md5_digest(n % 256, n // 256, SEED, SEQUENCE + (domain << 32))
-        else:
-            yield from philox_block(SEED, n, SEQUENCE, domain)
+        yield from reference_block(engine, SEED, START + item, SEQUENCE, domain)
 
 
 def pairs(words):
@@ -129,12 +116,55 @@ def test_raw_words_follow_the_definitions(columns, item):
         assert columns[name][item].tolist() == [next(words) >> 32, *itertools.islice(words, 22)]
 
 
+def linear_complexity(bits):
+    """The length of the shortest linear recurrence over GF(2), by Berlekamp and Massey."""
+    current, previous, length, gap, window = 1, 1, 0, 1, 0
+    for n, bit in enumerate(bits):
+        window = window << 1 | bit
+        if (current & window).bit_count() & 1:
+            corrected = current ^ previous << gap
+            if 2 * length <= n:
+                previous, length, gap = current, n + 1 - length, 0
+            current = corrected
+        gap += 1
+    return length
+
+
+def binary_rank(rows):
+    pivots = {}
+    for row in rows:
+        while row and row.bit_length() in pivots:
+            row ^= pivots[row.bit_length()]
+        if row:
+            pivots[row.bit_length()] = row
+    return len(pivots)
+
+
+@pytest.mark.parametrize(
+    ("step", "state_bits"),
+    [(xorshift64, 64), (xorshift1024, 1024), (xorshift128, 128), (iter, None)],
+)
+def test_the_xorshifts_fail_tests_of_linearity(step, state_bits):
+    words = itertools.islice(step(user_words("philox", 0)), 1100**2 if state_bits else 4000)
+    lowest = [word & 1 for word in words]
+    if state_bits is None:
+        assert abs(linear_complexity(lowest) - 2000) < 10
+        return
+    assert linear_complexity(lowest[:4000]) == state_bits
+    rows = np.packbits(np.reshape(lowest, (1100, 1100)), axis=1)
+    assert binary_rank(int.from_bytes(row.tobytes(), "big") for row in rows) == state_bits
+
+
 @pytest.mark.parametrize("item", [0, 1, ITEMS - 1])
 def test_raw_engines(columns, item):
     digest = md5_digest(item, item << 40, 7, M64 - item)
     assert columns["md5 digest"][item].tolist() == list(pairs(digest))
-    assert columns["philox block"][item].tolist() == list(pairs(philox_block(7, item << 30, 8, 9)))
-    assert columns["own reservation"][item, 0] == next(pairs(philox_block(7, 9 + item, 8, 3 << 30)))
+    assert columns["philox block"][item].tolist() == list(
+        pairs(reference_block("philox", 7, item << 30, 8, 9))
+    )
+    assert columns["own reservation"][item, 0] == next(
+        pairs(reference_block("philox", 7, 9 + item, 8, 3 << 30))
+    )
 
 
 def as_float32(words):

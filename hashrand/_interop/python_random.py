@@ -7,12 +7,11 @@ import random
 from typing import Any
 
 from .._backends import as_device
-from .._checks import as_count, as_int, brief
+from .._checks import as_int, brief
 from .._cursor import Stream, as_engine, from_state, key_and_sequence, to_state
 from .word_feed import WordFeed
 
 DEFAULT_BUFFER_SIZE, MAX_BUFFER_SIZE = 2**16, 2**28
-_MAX_BITS = 2**31 - 1
 
 
 class Random(random.Random):
@@ -41,8 +40,9 @@ class Random(random.Random):
             raise ValueError(f"buffer_size must be from 1 to 2**28, not {brief(size)}")
         self._feed = WordFeed(size, bool(preload), as_device(device))
         self._feed.seek(Stream(as_engine(engine), *_key_and_sequence(seed)), 0)
-        if type(self).random is Random.random:
-            self.__dict__["random"] = self._feed.random  # spares each call a Python frame
+        for name in ("random", "getrandbits"):
+            if getattr(type(self), name) is getattr(Random, name):
+                setattr(self, name, getattr(self._feed, name))  # spares each call a Python frame
 
     def random(self) -> float:
         """The next value in [0, 1), from one word."""
@@ -51,16 +51,8 @@ class Random(random.Random):
 
     def getrandbits(self, k: int, /) -> int:
         """The top `k` bits of ceil(k / 64) words, the first word least significant."""
-        if type(k) is int and 0 < k <= 64:
-            bits: int = self._feed.word() >> 64 - k
-            return bits
-        k = as_count("the number of bits", k)
-        if k > _MAX_BITS:
-            raise OverflowError(f"the number of bits must be below 2**31, not {brief(k)}")
-        word, digits = self._feed.word, bytearray()
-        for _ in range(-(-k // 64)):
-            digits += word().to_bytes(8, "little")
-        return int.from_bytes(digits, "little") >> -k % 64
+        bits: int = self._feed.getrandbits(k)
+        return bits
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
         """A normal value by hashrand's own transform, with nothing kept between calls."""

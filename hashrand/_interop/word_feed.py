@@ -11,11 +11,13 @@ import numpy as np
 
 from .. import _native
 from .._backends import CPU, Device, cuda
+from .._checks import as_count, brief
 from .._cursor import END, Cursor, Stream
 from .._samplers.integers import IntegerSamplers
 from .._views import find_view
 
 Words = np.ndarray[Any, np.dtype[np.uint64]]
+_MAX_BITS = 2**31 - 1
 
 
 def _draw_words(device: Device, stream: Stream, position: int, count: int) -> Words:
@@ -52,7 +54,7 @@ _WordBuffer: Any = _native.word_buffer_type()
 
 
 class WordFeed(_WordBuffer):  # type: ignore[misc]
-    """Has the native methods `word`, `random` and `normal`. The lock guards loading."""
+    """Has the native methods `getrandbits`, `random` and `normal`. The lock guards loading."""
 
     def __init__(self, size: int, preload: bool, device: Device) -> None:
         self.size, self.preload, self.device = size, preload, device
@@ -67,6 +69,15 @@ class WordFeed(_WordBuffer):  # type: ignore[misc]
     def tell(self) -> tuple[Stream, int]:
         (stream, first, _), served, _ = self.progress()
         return stream, first + served
+
+    def _any_bits(self, k: Any) -> int:
+        count = as_count("the number of bits", k)
+        if count > _MAX_BITS:
+            raise OverflowError(f"the number of bits must be below 2**31, not {brief(count)}")
+        digits = bytearray()
+        for _ in range(-(-count // 64)):
+            digits += self.getrandbits(64).to_bytes(8, "little")
+        return int.from_bytes(digits, "little") >> -count % 64
 
     def _refill(self) -> None:
         with self._lock:
