@@ -24,7 +24,7 @@ M32, M64 = 2**32 - 1, 2**64 - 1
 WIDTHS = {
     **dict.fromkeys(["philox", "md5", "xorshift64", "xorshift1024", "xorshift128"], 23),
     **dict.fromkeys(["philox draws", "xorshift64 draws"], 14),
-    **{"array values": 2, "md5 digest": 2, "philox block": 2, "own reservation": 1},
+    **{"array values": 3, "md5 digest": 2, "philox block": 2, "own reservation": 1},
 }
 COLUMNS = sum(WIDTHS.values())
 
@@ -172,7 +172,8 @@ def as_float32(words):
 
 
 def test_array_values(columns):
-    single, double = columns["array values"].T
+    counts, single, double = columns["array values"].T
+    assert_same(counts, generator("philox").poisson(50, ITEMS, np.uint64))
     assert_same(as_float32(single), generator("philox").normal(0.3, 1.7, ITEMS, np.float32))
     assert_same(double.copy().view(np.float64), generator("md5").normal(0.3, 1.7, ITEMS))
 

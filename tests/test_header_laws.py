@@ -9,7 +9,7 @@ from compilers import INCLUDE, KERNELS, host_library, pointer
 from helpers import assert_same
 from scipy import stats
 
-from hashrand import Generator
+from hashrand import Generator, _native
 from hashrand._request import SAMPLERS
 
 LAWS = KERNELS / "laws.cu"
@@ -60,21 +60,30 @@ def test_a_generator_draws_the_same_law(library, case):
     assert stats.ks_2samp(at_positions, drawn, method="asymp").pvalue > 1e-5
 
 
-@pytest.mark.parametrize("case", [case for case in WHOLE_WIDTH if case.arguments], ids=str)
-def test_invalid_parameters_give_nan_or_all_ones(library, case):
-    call = Call(case)
-    good = call.parameters
-    places = [i for i, p in enumerate(good) if isinstance(p, float)]
-    variants = [(*good[:i], np.nan, *good[i + 1 :]) for i in places]
-    for call.parameters in variants or [(good[0], -(2**62), *good[2:])]:
-        out = call.on_host(library, Generator(23).reserve(ITEMS))
-        if "float" in case.dtype:
-            assert np.isnan(out.astype(float)).all()
-        else:
-            assert (out.view(np.uint8) == 255).all()
-
-
 BY_SAMPLER = {Call(case).sampler: case for case in WHOLE_WIDTH}
+HOSTILE = {
+    float: [np.nan, np.inf, -np.inf, -1.0, 0.0, 5e-324, 1e308],
+    int: [-(2**63), -1, 0, 2**63 - 1],
+}
+
+
+@pytest.mark.parametrize("case", [case for case in BY_SAMPLER.values() if case.arguments], ids=str)
+def test_no_parameter_spins_and_invalid_ones_give_nan_or_all_ones(library, case):
+    call, refusals = Call(case), 0
+    good = call.parameters
+    for place, parameter in enumerate(good):
+        for value in HOSTILE[type(parameter)]:
+            call.parameters = (*good[:place], value, *good[place + 1 :])
+            out = call.on_host(library, Generator(23).reserve(ITEMS))
+            is_refused = isinstance(
+                _native.prepare(SAMPLERS[call.sampler].number, call.parameters), str
+            )
+            refusals += is_refused
+            if "float" in case.dtype:
+                assert (np.isnan(out.astype(float)) == is_refused).all(), call.parameters
+            elif is_refused:
+                assert (out.view(np.uint8) == 255).all(), call.parameters
+    assert refusals
 
 
 @pytest.mark.gpu

@@ -53,6 +53,7 @@ HASHRAND_FN void item(const Reservation& philox, const Reservation& md5, const f
   raw_words(Xorshift128(philox, i), row);
   distributions(PhiloxRng(philox, i), given, row);
   distributions(Xorshift64Star(philox, i), given, row);
+  row.put(Law<Poisson>(50).at(philox, i));
   row.put(Law<Normal<float>>(0.3, 1.7).at(philox, i));
   row.put(Law<Normal<double>>(0.3, 1.7).at(md5, i));
   row.put(Md5::digest(u32(i), i << 40, 7, ~i));

@@ -20,12 +20,23 @@ template <class Wanted, class Given> HASHRAND_FN Parameter parameter_from(Given 
   }
 }
 
+// A discrete sampler's last parameter is the most that it may return, and may be left out.
+template <class... Types> inline constexpr bool ends_with_limit = false;
+template <> inline constexpr bool ends_with_limit<i64> = true;
+template <class First, class Second, class... Rest>
+inline constexpr bool ends_with_limit<First, Second, Rest...> = ends_with_limit<Second, Rest...>;
+
 template <int Count> struct Parameters { Parameter values[Count + 1]; };
 
 template <class... Wanted, class... Given>
-HASHRAND_FN Parameters<sizeof...(Given)> parameters_from(TypeList<Wanted...>, Given... values) {
-  static_assert(sizeof...(Wanted) == sizeof...(Given), "give each of the sampler's parameters");
-  return {{parameter_from<Wanted>(values)...}};
+HASHRAND_FN Parameters<sizeof...(Wanted)> parameters_from([[maybe_unused]] TypeList<Wanted...> all,
+                                                          Given... values) {
+  if constexpr (sizeof...(Given) + 1 == sizeof...(Wanted) && ends_with_limit<Wanted...>) {
+    return parameters_from(all, values..., ~u64(0) >> 1);
+  } else {
+    static_assert(sizeof...(Wanted) == sizeof...(Given), "give each of the sampler's parameters");
+    return {{parameter_from<Wanted>(values)...}};
+  }
 }
 
 }  // namespace detail
