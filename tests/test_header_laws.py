@@ -36,7 +36,7 @@ class Call:
         return np.frombuffer(b"".join(each) + bytes(16), np.uint64)
 
     def on_host(self, library, reservation):
-        out = np.zeros((2, ITEMS), self.dtype)
+        out = np.zeros((2, reservation["size"]), self.dtype)
         arguments = map(pointer, (reservation, self.packed(), out))
         library.laws_on_host(self.sampler.encode(), *arguments)
         return out
@@ -74,7 +74,7 @@ def test_no_parameter_spins_and_invalid_ones_give_nan_or_all_ones(library, case)
     for place, parameter in enumerate(good):
         for value in HOSTILE[type(parameter)]:
             call.parameters = (*good[:place], value, *good[place + 1 :])
-            out = call.on_host(library, Generator(23).reserve(ITEMS))
+            out = call.on_host(library, Generator(23).reserve(100))
             is_refused = isinstance(
                 _native.prepare(SAMPLERS[call.sampler].number, call.parameters), str
             )
