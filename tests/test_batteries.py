@@ -185,6 +185,7 @@ def test_the_quality_page_follows_the_reports(tmp_path):
 
     report = json.loads((RESULTS / "dieharder-quick-md5.json").read_text())
     first = report["results"][0]
+    first["test"] = "diehard_sums"
     report |= {"form": "full", "earlier_rounds": [first | {"psamples": 7, "assessment": "WEAK"}]}
     first |= {"p": 1e-8, "assessment": "FAILED"}
     (tmp_path / "results").mkdir()
@@ -194,5 +195,7 @@ def test_the_quality_page_follows_the_reports(tmp_path):
         update(["--check"], tmp_path)
     update([], tmp_path)
     page = (tmp_path / "quality.md").read_text()
-    assert page.count("| no finished run |") == 3 and "[**failed**](results/full.json)" in page
-    assert "| weak at 7 samples; failed at 100 |" in page and "| 1e-08 | failed |" in page
+    assert page.count("| no finished run |") == 3
+    assert "[**failed** diehard_sums](results/full.json)" in page
+    assert "| weak at 7 samples; failed at 100 |" in page
+    assert "| 1e-08 | failed (Dieharder marks this test 'do not use') |" in page

@@ -118,7 +118,8 @@ def test_a_picked_seed_is_reported(capfdbinary):
     [
         ("words", "--bytes"),
         ("words --bytes lots", "--bytes must be a size"),
-        ("words --bytes 1 gigs", "'gigs' is neither a unit"),
+        ("--bytes 2 gigs", "--bytes must be a size"),
+        ("words --bytes 2G more", "'more' is neither a unit"),
         ("words --bytes 4EiB", "words: No space"),
         ("words --bytes 4 --seed=-1", "--seed must be"),
         ("words --bytes 8 --position 18446744073709551615", "stream's end"),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hashrand._cursor import ENGINES
 from hashrand.cli.battery import to_json
+from hashrand.cli.dieharder import caveat
 from hashrand.cli.sizes import format_size
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -35,7 +36,8 @@ def name_cells(report):
 
 def run_row(path, report):
     tally = Counter(result["assessment"] for result in report["results"])
-    verdict = "**failed**" if tally["FAILED"] else "passed"
+    failed = {result["test"] for result in report["results"] if result["assessment"] == "FAILED"}
+    verdict = f"**failed** {', '.join(sorted(failed))}" if failed else "passed"
     if report["problems"]:
         verdict = f"**incomplete**: {'; '.join(report['problems'])}"
     counts = [tally[assessment] for assessment in ("PASSED", "WEAK", "FAILED")]
@@ -57,6 +59,8 @@ def notable_rows(report):
             final = [r for r in report["results"] if (r["test"], r["ntuple"]) == same]
             verdicts = " and ".join(sorted({r["assessment"].lower() for r in final}))
             outcome += f" at {result['psamples']} samples; {verdicts} at {final[0]['psamples']}"
+        else:
+            outcome += caveat(result["test"])
         yield [*name_cells(report), test, f"{result['p']:.8g}", outcome]
 
 

@@ -35,6 +35,14 @@ FORMS = {
     "full": (Run("-a -k 2 -Y 1", 114),),
 }
 
+# From `dieharder -l`. Their results count all the same.
+DOUBTED = dict.fromkeys(("diehard_opso", "diehard_oqso", "diehard_dna"), "suspect")
+DOUBTED["diehard_sums"] = "do not use"
+
+
+def caveat(test: str) -> str:
+    return f" (Dieharder marks this test '{DOUBTED[test]}')" if test in DOUBTED else ""
+
 
 class Result(NamedTuple):
     test: str

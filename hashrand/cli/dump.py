@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from contextlib import AbstractContextManager, closing, suppress
 from typing import IO
@@ -65,7 +66,9 @@ def _size_and_file(options: argparse.Namespace) -> tuple[int | None, str | None]
     if options.bytes is None:
         return None, options.file
     size, *rest = options.bytes
-    if rest and rest[0].lower() in UNITS:
+    # `--bytes 2 gigs` is a mistyped unit, not two bytes for a file of that name.
+    wants_unit = re.fullmatch(r"[0-9]{1,3}|[0-9]*\.[0-9]+", size)
+    if rest and (rest[0].lower() in UNITS or (wants_unit and rest[0].isalpha())):
         size += " " + rest.pop(0)
     names = ([] if options.file is None else [options.file]) + rest
     if len(names) > 1:

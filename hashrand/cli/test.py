@@ -55,4 +55,4 @@ def run(options: argparse.Namespace) -> int:
 
 def _row(result: dieharder.Result) -> str:
     numbers = f"{result.ntuple:>6}{result.psamples:>10}  {result.p:.8f}"
-    return f"{result.test:<22}{numbers}  {result.assessment}"
+    return f"{result.test:<22}{numbers}  {result.assessment}{dieharder.caveat(result.test)}"
