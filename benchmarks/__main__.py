@@ -13,6 +13,7 @@ from .harness import Report
 SUITES = [
     "fills",
     "calls",
+    "shuffles",
     "dump",
     "distributions",
     "in_kernel",

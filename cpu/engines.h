@@ -25,6 +25,10 @@ inline constexpr HashRun engines[] = {philox_run, hash_run<Md5, PackedLanes>};
 inline constexpr HashRun engines[] = {hash_run<Philox, void>, hash_run<Md5, void>};
 #endif
 
+inline void hash_blocks(int engine, const void* key, u64 n, u32 domain, u32 count, void* out) {
+  engines[engine](*static_cast<const Key*>(key), n, domain, count, static_cast<Block*>(out), out);
+}
+
 // A stream with its engine chosen at run time, so that each sampler is compiled once. It keeps a
 // batch for each recent domain: the next positions will want the same domains.
 class BatchedStream {

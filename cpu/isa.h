@@ -28,6 +28,8 @@ struct Isa {
   // Elements [begin, end) of a walk. With no `prepared` sampler, each element builds its own.
   void (*fill)(const Sampler&, int engine, const void* walk, const void* prepared, u64 begin, u64 end);
   const char* (*find_fault)(const Sampler&, const void* walk, u64 begin, u64 end);
+  // Blocks n, n + 1, ..., with `count` rounded up to a multiple of 16.
+  void (*hash)(int engine, const void* key, u64 n, u32 domain, u32 count, void* out);
 };
 
 extern const Isa portable;

@@ -51,4 +51,5 @@ constexpr native::Isa native::HASHRAND_ISA = {
     listed_count,
     hashrand::fill,
     hashrand::find_fault,
+    hashrand::hash_blocks,
 };

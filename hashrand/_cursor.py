@@ -16,6 +16,7 @@ from ._errors import RangeError
 END = 2**64
 STATE_VERSION = 1
 SPAWN_DOMAIN, CHILD_DOMAIN = 3, 4
+UNMASKED = (2**32 - 1,) * 4
 
 SeedLike = int | np.integer[Any] | Sequence[int] | np.ndarray[Any, Any] | np.random.SeedSequence
 
@@ -24,6 +25,7 @@ class Engine(NamedTuple):
     name: str
     number: int  # its place in `engines` of cpu/engines.h
     cpp: str
+    sort_mask: tuple[int, ...] = UNMASKED  # tests clear bits of the sort keys to force ties
 
 
 ENGINES = {
@@ -109,9 +111,33 @@ class Cursor:
             self.position = position + count
             return self.stream, position
 
+    def claim(self, count: int) -> Claim:
+        """`take` for work that may still be refused, as a context manager."""
+        return Claim(self, count)
+
     def move(self, position: int, stream: Stream | None = None) -> None:
         with _lock:
             self.stream, self.position = stream or self.stream, position
+
+
+class Claim:
+    """Gives its positions back on an error, unless another thread has taken later ones."""
+
+    __slots__ = ("_count", "_cursor", "_start")
+
+    def __init__(self, cursor: Cursor, count: int) -> None:
+        self._cursor, self._count = cursor, count
+
+    def __enter__(self) -> tuple[Stream, int]:
+        self._start = self._cursor.take(self._count)
+        return self._start
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception):
+            stream, position = self._start
+            with _lock:
+                if self._cursor.take(0) == (stream, position + self._count):
+                    self._cursor.position = position
 
 
 def to_state(stream: Stream, position: int) -> dict[str, Any]:

@@ -109,6 +109,32 @@ def _shape_and_dtype(shape: Any, dtype: Any, out: Any) -> tuple[Any, Any]:
     return shape, dtype
 
 
+def permutation(
+    x: Any,
+    axis: int = 0,
+    *,
+    dtype: DTypeLike | None = None,
+    stream: Any = None,
+    seed: SeedLike | None = None,
+    engine: str = "philox",
+    device: str | None = None,
+) -> Any:
+    """`Generator.permutation` of the global generator, or of `Generator(seed)`."""
+    return generator_for(seed, engine, device).permutation(x, axis, dtype=dtype, stream=stream)
+
+
+def shuffle(
+    x: Any,
+    axis: int = 0,
+    *,
+    stream: Any = None,
+    seed: SeedLike | None = None,
+    engine: str = "philox",
+) -> None:
+    """`Generator.shuffle` of the global generator, or of `Generator(seed)`."""
+    generator_for(seed, engine, None).shuffle(x, axis, stream=stream)
+
+
 def asnumpy(array: Any) -> np.ndarray[Any, Any]:
     """An array of any library or device as a NumPy array. A GPU array is waited for and copied."""
     view = find_view("array", array)

@@ -72,15 +72,16 @@ class View:
         if self.on_gpu != other.on_gpu or high <= other_low or other_high <= low:
             return False
         # NumPy only does arithmetic on the addresses, so they may be a GPU's.
-        return bool(np.may_share_memory(self._pretend(), other._pretend(), max_work=10_000))
+        return bool(np.may_share_memory(self.as_bytes(), other.as_bytes(), max_work=10_000))
 
     def to_numpy(self) -> np.ndarray[Any, Any]:
         """Host memory as an ndarray, without a copy."""
         if isinstance(self.owner, np.ndarray):
             return self.owner
-        return self._pretend().view(self.element.numpy if self.element else self.dtype)
+        return self.as_bytes().view(self.element.numpy if self.element else self.dtype)
 
-    def _pretend(self) -> np.ndarray[Any, Any]:
+    def as_bytes(self) -> np.ndarray[Any, Any]:
+        """An ndarray of opaque elements at the same addresses."""
         interface = {
             "data": (self.address, self.read_only),
             "shape": self.shape,
@@ -128,10 +129,10 @@ def find_view(name: str, array: Any) -> View | None:
     return _dlpack_view(name, array) if hasattr(array, "__dlpack__") else None
 
 
-def writable_view(name: str, array: Any) -> View:
+def writable_view(name: str, array: Any, expected: str = "a NumPy or GPU array") -> View:
     view = find_view(name, array)
     if view is None:
-        raise TypeError(f"{name} must be a NumPy or GPU array, not {brief(array)}")
+        raise TypeError(f"{name} must be {expected}, not {brief(array)}")
     if view.read_only or _frameworks.is_immutable(array):
         raise ValueError(f"{name} is read-only")
     if not view.is_contiguous and view.overlaps_itself():

@@ -3,13 +3,16 @@
 Memory comes from exact allocations, since a pool's rounding would hide an overrun.
 """
 
+import itertools
 import sys
+from unittest import mock
 
 import numpy as np
 from pycuda import driver, gpuarray
 
 import hashrand
-from hashrand._backends.cuda import memory
+from hashrand._backends.cuda import memory, mover, sorting
+from hashrand._cursor import Stream
 
 
 def fills(rng: hashrand.Generator) -> None:
@@ -22,8 +25,28 @@ def fills(rng: hashrand.Generator) -> None:
     rng.normal(gpuarray.to_gpu(np.ones(7)), [[1.0], [2.0]])
 
 
+def shuffles(rng: hashrand.Generator) -> None:
+    for size in (1, 777, 4609, 2**20 + 1):
+        rng.permutation(size, dtype=np.int32)
+    rng.permuted(rng.random((301, 33), np.float32), axis=1)
+    rng.permuted(rng.random((4700, 3)), axis=0)
+    rng.shuffle(rng.random((101, 7), np.float32)[::2])
+    with mock.patch.object(mover, "SMALL_ARRAY", 0):
+        rng.shuffle(rng.random((1001, 36), np.float32))
+    for replace, p in itertools.product((True, False), (None, np.full(1000, 0.001))):
+        rng.choice(np.arange(1000.0), 333, replace, p)
+    if rng.engine == "philox":  # overflowing buckets, tied keys and several rounds
+        stream = rng._cursor.stream
+        for mask in ((0, 2**32 - 1, 0, 0), (0xFFF00000, 0, 0, 1)):
+            crowded = rng.at(0)
+            crowded._cursor.stream = Stream(stream.engine._replace(sort_mask=mask), 1, 0)
+            with mock.patch.object(sorting, "MAX_WAYS", 2):
+                crowded.permutation(17_000, dtype=np.int32)
+
+
 PARTS = [
     fills,
+    shuffles,
 ]
 
 

@@ -16,7 +16,7 @@ from . import cuda
 from .base import Allocator, Queue
 from .cpu import HostQueue, thread_limit
 
-__all__ = ["AUTOMATIC", "Allocator", "Device", "as_device", "cuda", "open_queue", "resolve"]
+__all__ = ["AUTOMATIC", "CPU", "Allocator", "Device", "as_device", "cuda", "open_queue", "resolve"]
 
 
 class Device(NamedTuple):
@@ -62,7 +62,7 @@ def _default(setting: str | None) -> Device:
 
 
 def open_queue(device: Device, stream: Any, out: View | None, inputs: Sequence[View]) -> Queue:
-    """`out`, the array to be written, decides the device by itself."""
+    """`out`, the array to be written or shuffled, decides the device by itself."""
     if out is None:
         device = resolve(device)
     if device.on_gpu if out is None else out.on_gpu:

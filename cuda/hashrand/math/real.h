@@ -158,19 +158,26 @@ HASHRAND_FN F32 truncate_to_f32(u32 x) {
 #endif
 }
 
-// terms[0] + terms[1] x + terms[2] x^2 + ..., by Horner's rule with one fma a step.
-template <class T, int Count> HASHRAND_FN Real<T> polynomial(Real<T> x, const T (&terms)[Count]) {
-  Real<T> sum = terms[Count - 1];
-  HASHRAND_UNROLL
-  for (int k = Count - 2; k >= 0; --k) sum = fma(sum, x, terms[k]);
-  return sum;
-}
-
 // A GPU spends two instructions on each use of a double literal, and none on constant memory.
 #if defined(__CUDACC_RTC__) && defined(HASHRAND_STRICT_FLAGS)
 #define HASHRAND_DOUBLE_TERMS static __constant__ double
+HASHRAND_FN double read_term(const double& term) {
+  double value;  // an ordinary read would be folded back into a literal
+  asm("ld.const.f64 %0, [%1];" : "=d"(value) : "l"(__cvta_generic_to_constant(&term)));
+  return value;
+}
 #else
 #define HASHRAND_DOUBLE_TERMS const double
 #endif
+template <class T> HASHRAND_FN T read_term(const T& term) { return term; }
+
+// terms[0] + terms[1] x + terms[2] x^2 + ..., by Horner's rule with one fma a step.
+// Doubles must be declared with HASHRAND_DOUBLE_TERMS.
+template <class T, int Count> HASHRAND_FN Real<T> polynomial(Real<T> x, const T (&terms)[Count]) {
+  Real<T> sum = read_term(terms[Count - 1]);
+  HASHRAND_UNROLL
+  for (int k = Count - 2; k >= 0; --k) sum = fma(sum, x, read_term(terms[k]));
+  return sum;
+}
 
 }  // namespace hashrand

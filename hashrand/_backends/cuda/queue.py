@@ -78,9 +78,9 @@ class StreamQueue:
             if stream is None and out.stream:
                 self.stream = out.stream
             if out.size:
-                found, home = contexts.locate("the array to be written", out.address)
+                found, home = contexts.locate("the array", out.address)
                 if gpu not in (None, found):
-                    raise ValueError(f"the array to be written is on cuda:{found}, not cuda:{gpu}")
+                    raise ValueError(f"the array is on cuda:{found}, not cuda:{gpu}")
                 gpu = found
         self.context, self._borrowed = contexts.enter(gpu, home)
         try:

@@ -1,0 +1,155 @@
+// Ranks up to 4,608 uniform keys in shared memory.
+//
+// A counting sort puts about one key in each slot. Within a slot, 19 more bits decide nearly every
+// comparison, and the whole keys are hashed again for the rest.
+#pragma once
+
+#include "../hashrand/shuffle/sort_key.h"
+
+#ifndef TUNE_FIXED
+#define TUNE_FIXED 0
+#define TUNE_RELOAD 1
+#define TUNE_LEAF 3
+#define TUNE_DEAL 3
+#define TUNE_EACH 64
+#endif
+namespace hashrand {
+
+inline constexpr u32 sort_threads = 512;
+
+template <class Engine> __device__ __forceinline__ Block sort_block(const Lines& lines, u64 position) {
+  return StreamView<Engine>{&lines.address.key}.block(position, domains::sort_key);
+}
+
+// The sum of `value` over the lower threads of a block. `warp_sums` is shared; the call has a barrier.
+__device__ __forceinline__ u32 sum_below(u32 value, u32* warp_sums) {
+  const u32 lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  u32 sum = value;
+  HASHRAND_UNROLL
+  for (u32 step = 1; step < 32; step *= 2) {
+    const u32 lower = __shfl_up_sync(~0u, sum, step);
+    if (lane >= step) sum += lower;
+  }
+  if (lane == 31) warp_sums[warp] = sum;
+  __syncthreads();
+  u32 before = lane < warp ? warp_sums[lane] : 0;
+#if __CUDA_ARCH__ >= 800
+  before = __reduce_add_sync(~0u, before);
+#else
+  for (u32 step = 1; step < 32; step *= 2) before += __shfl_xor_sync(~0u, before, step);
+#endif
+  return before + sum - value;
+}
+
+struct BlockSort {
+  static constexpr u32 each = 9;  // odd, so the scan's strided accesses miss each other's banks
+  static constexpr u32 capacity = each * sort_threads;
+  static constexpr u32 element_mask = (1 << 13) - 1;
+
+  struct Shared {
+    u32 starts[capacity];
+    u32 entries[capacity];  // 19 bits of key above the element's number
+    u32 warp_sums[sort_threads / 32];
+  };
+
+  // Thread t holds elements t, t + 512, ...
+  static __device__ __forceinline__ u32 element(u32 j) { return j * sort_threads + threadIdx.x; }
+
+  // `place(j)` gives the slot of this thread's element j in its upper word and further key bits in
+  // its lower; it must not decrease with the key. `key_of(element)` gives a whole key.
+  // On return, `shared` is free for other use.
+  template <class Place, class KeyOf>
+  static __device__ __forceinline__ void rank(Shared& shared, u32 count, Place place, KeyOf key_of,
+                                              u32 (&ranks)[each]) {
+    HASHRAND_UNROLL
+    for (u32 j = 0; j < each; ++j) shared.starts[element(j)] = 0;
+    __syncthreads();
+
+    u32 entries[each];
+    HASHRAND_UNROLL
+    for (u32 j = 0; j < each; ++j) {
+      if (j + 1 == each && element(j) >= count) break;  // the others run unguarded, to overlap
+      const u64 placed = place(j);
+      const u32 slot = u32(placed >> 32);
+      entries[j] = (u32(placed) & ~element_mask) | element(j);
+      if (element(j) < count) ranks[j] = slot << 16 | atomicAdd(&shared.starts[slot], 1u);
+    }
+    __syncthreads();
+
+    u32* const own = shared.starts + threadIdx.x * each;
+    u32 sizes[each], total = 0;
+    HASHRAND_UNROLL
+    for (u32 j = 0; j < each; ++j) total += sizes[j] = own[j];
+    u32 start = sum_below(total, shared.warp_sums);
+    HASHRAND_UNROLL
+    for (u32 j = 0; j < each; ++j) {
+      own[j] = sizes[j] << 16 | start;
+      start += sizes[j];
+    }
+    __syncthreads();
+
+    HASHRAND_UNROLL
+    for (u32 j = 0; j < each; ++j) {
+      if (element(j) >= count) break;
+      const u32 run = shared.starts[ranks[j] >> 16];
+      shared.entries[(run + ranks[j]) & 0xffff] = entries[j];
+      ranks[j] = run;
+    }
+    __syncthreads();
+
+    u32 tied = 0;  // a bit for each j
+    HASHRAND_UNROLL
+    for (u32 j = 0; j < each; ++j) {
+      if (element(j) >= count) break;
+      const u32 first = ranks[j] & 0xffff, size = ranks[j] >> 16;
+      const u32 least = entries[j] & ~element_mask, most = entries[j] | element_mask;
+      u32 below = 0, not_above = 0;
+#if TUNE_FIXED
+      HASHRAND_UNROLL
+      for (u32 k = 0; k < TUNE_FIXED; ++k) {
+        if (k >= size) continue;
+        const u32 other = shared.entries[first + k];
+        below += other < least;
+        not_above += other <= most;
+      }
+#endif
+#pragma unroll 1
+      for (u32 k = TUNE_FIXED; k < size; ++k) {
+        const u32 other = shared.entries[first + k];
+        below += other < least;
+        not_above += other <= most;
+      }
+      if (not_above > below + 1) {
+        tied |= 1 << j;
+      } else {
+        ranks[j] = first + below;
+      }
+    }
+
+    for (; tied; tied &= tied - 1) {
+      // Selecting, unlike indexing, keeps the arrays in registers.
+      const u32 chosen = __ffs(tied) - 1;
+      u32 run = 0;
+      HASHRAND_UNROLL
+      for (u32 j = 0; j < each; ++j) run = j == chosen ? ranks[j] : run;
+      const u32 rank = rank_by_whole_keys(shared, run, element(chosen), key_of);
+      HASHRAND_UNROLL
+      for (u32 j = 0; j < each; ++j) ranks[j] = j == chosen ? rank : ranks[j];
+    }
+    __syncthreads();
+  }
+
+ private:
+  template <class KeyOf>
+  static __device__ __forceinline__ u32 rank_by_whole_keys(const Shared& shared, u32 run, u32 element,
+                                                           KeyOf key_of) {
+    const SortKey own = key_of(element);
+    const u32 first = run & 0xffff, size = run >> 16;
+    u32 rank = first;
+#pragma unroll 1
+    for (u32 k = first; k < first + size; ++k) rank += key_of(shared.entries[k] & element_mask) < own;
+    return rank;
+  }
+};
+
+}  // namespace hashrand

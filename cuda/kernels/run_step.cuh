@@ -1,0 +1,19 @@
+// Runs a step of `choice` for every i below `count`.
+#pragma once
+
+#include "../hashrand/shuffle/choice_steps.h"
+#include "fill_walk.cuh"
+
+namespace hashrand {
+
+template <class Step> struct StepRun {
+  u64 count;
+  Step step;
+};
+
+template <class Step>
+__global__ void __launch_bounds__(256) run_step(const __grid_constant__ StepRun<Step> run) {
+  for_each_index(run.count, [&](u64 i) { run.step(i); });
+}
+
+}  // namespace hashrand

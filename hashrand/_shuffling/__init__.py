@@ -1,0 +1,1 @@
+"""Permutations, shuffles and samples."""
