@@ -43,7 +43,7 @@ class Drawing:
                 return self._fill(HOST, request, None, None, check).item()
             _, on_gpu, gpu = resolve(self._device)
             if on_gpu and stream is None and self._allocator is None:
-                result = cuda.shortcut()(request, self._cursor, gpu)
+                result = cuda.small_draw()(request, self._cursor, gpu)
                 if result is not None:
                     return result
         inputs = () if request.prepared else [p for p in request.parameters if isinstance(p, View)]

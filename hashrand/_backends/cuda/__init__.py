@@ -94,7 +94,7 @@ def open_queue(gpu: int | None, stream: Any, out: View | None, inputs: Sequence[
 
 
 @cache
-def shortcut() -> Callable[[Request, Cursor, int | None], Any]:
+def small_draw() -> Callable[[Request, Cursor, int | None], Any]:
     require(need_pycuda=True)
     from .shortcut import draw
 
