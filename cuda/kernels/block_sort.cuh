@@ -6,16 +6,15 @@
 
 #include "../hashrand/shuffle/sort_key.h"
 
-#ifndef TUNE_FIXED
-#define TUNE_FIXED 0
-#define TUNE_RELOAD 1
-#define TUNE_LEAF 3
-#define TUNE_DEAL 3
-#define TUNE_EACH 64
-#endif
 namespace hashrand {
 
 inline constexpr u32 sort_threads = 512;
+
+// For launch bounds: `wanted` thread blocks a multiprocessor, or as many as it can hold.
+__device__ constexpr int resident_blocks(int wanted) {
+  const int most = __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 ? 4 : __CUDA_ARCH__ == 750 ? 2 : 3;
+  return wanted < most ? wanted : most;
+}
 
 template <class Engine> __device__ __forceinline__ Block sort_block(const Lines& lines, u64 position) {
   return StreamView<Engine>{&lines.address.key}.block(position, domains::sort_key);
@@ -104,21 +103,18 @@ struct BlockSort {
       const u32 first = ranks[j] & 0xffff, size = ranks[j] >> 16;
       const u32 least = entries[j] & ~element_mask, most = entries[j] | element_mask;
       u32 below = 0, not_above = 0;
-#if TUNE_FIXED
+      const auto compare = [&](u32 k) {
+        const u32 other = shared.entries[first + k];
+        below += other < least;
+        not_above += other <= most;
+      };
+      constexpr u32 usual = 4;  // few slots hold more, and loads outside a loop overlap
       HASHRAND_UNROLL
-      for (u32 k = 0; k < TUNE_FIXED; ++k) {
-        if (k >= size) continue;
-        const u32 other = shared.entries[first + k];
-        below += other < least;
-        not_above += other <= most;
+      for (u32 k = 0; k < usual; ++k) {
+        if (k < size) compare(k);
       }
-#endif
 #pragma unroll 1
-      for (u32 k = TUNE_FIXED; k < size; ++k) {
-        const u32 other = shared.entries[first + k];
-        below += other < least;
-        not_above += other <= most;
-      }
+      for (u32 k = usual; k < size; ++k) compare(k);
       if (not_above > below + 1) {
         tied |= 1 << j;
       } else {

@@ -32,8 +32,8 @@ template <class Item, class Out> struct LongSort {
 // Deals a tile of indices into buckets, through shared memory so that it writes them in runs.
 // The first pass makes the indices; the second reads them from a bucket of the first.
 template <class Engine, class Item, class Out, bool First, bool Adjacent>
-__global__ void __launch_bounds__(sort_threads, TUNE_DEAL) deal(const __grid_constant__ LongSort<Item, Out> sort) {
-  constexpr u32 each = TUNE_EACH / sizeof(Item), tile = each * sort_threads, none = ~0u;
+__global__ void __launch_bounds__(sort_threads, resident_blocks(3)) deal(const __grid_constant__ LongSort<Item, Out> sort) {
+  constexpr u32 each = 64 / sizeof(Item), tile = each * sort_threads, none = ~0u;
   using Staged = Choose<First, u32, Item>;
   __shared__ u32 counts[max_ways], targets[max_ways], warp_sums[sort_threads / 32], kept;
   __shared__ Staged staged[tile];
@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(sort_threads, TUNE_DEAL) deal(const __grid_con
 }
 
 template <class Engine, class Item, class Out, bool Adjacent>
-__global__ void __launch_bounds__(sort_threads, TUNE_LEAF) sort_leaves(const __grid_constant__ LongSort<Item, Out> sort) {
+__global__ void __launch_bounds__(sort_threads, resident_blocks(4)) sort_leaves(const __grid_constant__ LongSort<Item, Out> sort) {
   constexpr u32 each = BlockSort::each;
   __shared__ union {
     BlockSort::Shared sorting;
@@ -165,9 +165,10 @@ __global__ void __launch_bounds__(sort_threads, TUNE_LEAF) sort_leaves(const __g
       },
       ranks);
 
+  // Reading the items again leaves registers for one more thread block.
   HASHRAND_UNROLL
   for (u32 j = 0; j < each; ++j) {
-    if (BlockSort::element(j) < count) shared.staged[ranks[j]] = TUNE_RELOAD ? own_items[BlockSort::element(j)] : items[j];
+    if (BlockSort::element(j) < count) shared.staged[ranks[j]] = own_items[BlockSort::element(j)];
   }
   before = Item(earlier[t % (sort_threads / 32)]);
   HASHRAND_UNROLL
