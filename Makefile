@@ -10,7 +10,7 @@ endif
 export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
 NATIVE := hashrand/_native.abi3.so
 
-.PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy crush notebooks results clean
+.PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy laws crush notebooks results clean
 
 demo: setup
 	$(PYTHON) examples/demo.py
@@ -66,6 +66,9 @@ notebooks: setup
 results: setup
 	$(PYTHON) tools/quality_tables.py
 	$(PYTHON) tools/run_notebooks.py notebooks/4-speed-and-quality.ipynb
+
+laws: setup
+	HASHRAND_LAW_VALUES=100000000 $(PYTHON) -m pytest -q tests/test_laws.py tests/test_rows.py $(ARGS)
 
 clean:
 	rm -rf .venv build dist *.egg-info $(NATIVE)

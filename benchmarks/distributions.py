@@ -46,6 +46,12 @@ ROWS: list[tuple[str, tuple[Any, ...], tuple[str, ...]]] = [
     ("wald", (1.5, 1.0), REAL),
     ("weibull", (1.5,), REAL),
     ("zipf", (2.0,), WHOLE),
+    ("dirichlet", ([0.5, 1.0, 2.0, 4.0],), REAL),
+    ("dirichlet", ([1.5] * 64,), REAL),
+    ("multinomial", (100, [0.125] * 8), WHOLE),
+    ("multivariate_hypergeometric", ([100, 200, 300, 400], 150), WHOLE),
+    ("multivariate_normal", ([0.0] * 4, (np.eye(4) + 0.5).tolist()), REAL),
+    ("multivariate_normal", ([0.0] * 64, (np.eye(64) + 0.5).tolist()), REAL),
 ]
 GOALS = {
     "standard_gamma(2.5) float32": 1.5,

@@ -13,7 +13,7 @@ namespace native {
 
 extern PyMethodDef sampling_methods[], dlpack_methods[], launcher_methods[];
 extern PyMethodDef interleave_methods[];
-extern PyMethodDef host_word_methods[], shuffling_methods[];
+extern PyMethodDef host_word_methods[], shuffling_methods[], row_methods[];
 
 // The instruction set in use.
 const Isa& isa();

@@ -57,7 +57,7 @@ PyMODINIT_FUNC PyInit__native() {
   using namespace native;
   PyObject* module = PyModule_Create(&definition);
   for (PyMethodDef* more : {sampling_methods, dlpack_methods, launcher_methods, interleave_methods,
-                            host_word_methods, shuffling_methods}) {
+                            host_word_methods, shuffling_methods, row_methods}) {
     if (module && PyModule_AddFunctions(module, more) < 0) Py_CLEAR(module);
   }
   return module;

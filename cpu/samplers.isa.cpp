@@ -3,17 +3,8 @@
 // setup.py compiles each *.isa.cpp once per set, with HASHRAND_ISA naming the set and namespace
 // hashrand renamed, so the linker cannot hand portable code an AVX2 copy of an inline function.
 // Everything here is a constant: an initialiser would run on processors that lack the set.
-#include <utility>
-
-namespace hashrand {
-template <int Index> struct Listed;
-}
-
-#define HASHRAND_SAMPLER(Type)                                                                     \
-  template <> struct Listed<__COUNTER__> {                                                         \
-    using Sampler = Type;                                                                          \
-    static constexpr const char *name = #Type, *header = __FILE__;                                 \
-  };
+#define HASHRAND_SAMPLER(Type) HASHRAND_LIST(Type)
+#include "listing.h"
 
 constexpr int first_listed = __COUNTER__ + 1;
 #include "hashrand/samplers.h"
@@ -35,9 +26,8 @@ template <class Entry> constexpr native::Sampler describe() {
   return sampler;
 }
 
-template <class Indices> struct Catalogue;
-template <int... Index> struct Catalogue<std::integer_sequence<int, Index...>> {
-  static constexpr native::Sampler samplers[] = {describe<Listed<first_listed + Index>>()...};
+template <class Entry> struct Described {
+  static constexpr native::Sampler value = describe<Entry>();
 };
 
 }  // namespace hashrand
@@ -47,7 +37,7 @@ template <int... Index> struct Catalogue<std::integer_sequence<int, Index...>> {
 
 constexpr native::Isa native::HASHRAND_ISA = {
     HASHRAND_NAME(HASHRAND_ISA),
-    hashrand::Catalogue<std::make_integer_sequence<int, listed_count>>::samplers,
+    hashrand::Catalogue<hashrand::Described, first_listed, listed_count>::entries,
     listed_count,
     hashrand::fill,
     hashrand::find_fault,

@@ -21,13 +21,14 @@ from ._cursor import (
 from ._dump import Dumping
 from ._interop import Interop
 from ._samplers import Samplers
+from ._samplers.rows import RowSamplers
 from ._shuffling.choice import Choice
 from ._shuffling.permutations import Permutations
 
 MAX_SPAWN = 2**24
 
 
-class Generator(Samplers, Permutations, Choice, Dumping, Interop):
+class Generator(Samplers, RowSamplers, Permutations, Choice, Dumping, Interop):
     """Random values that each have an address: the same on every device, however a draw is cut.
 
     The samplers are `numpy.random.Generator`'s. A draw of n values takes the next n positions.

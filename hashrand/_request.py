@@ -26,7 +26,7 @@ class Sampler(NamedTuple):
     has_table: bool
 
 
-def _catalogue() -> dict[str, Sampler]:
+def _catalogue(entries: list[tuple[str, str, int, bool]]) -> dict[str, Sampler]:
     return {
         name: Sampler(
             number,
@@ -35,17 +35,18 @@ def _catalogue() -> dict[str, Sampler]:
             per_block,
             has_table,
         )
-        for number, (name, header, per_block, has_table) in enumerate(_native.samplers())
+        for number, (name, header, per_block, has_table) in enumerate(entries)
     }
 
 
-SAMPLERS = _catalogue()
+SAMPLERS = _catalogue(_native.samplers())
+ROW_SAMPLERS = _catalogue([(*entry, 0, False) for entry in _native.row_samplers()])
 
 
 def sampler_for(name: str, dtype: DType) -> Sampler:
-    if dtype.kind != "f":
-        return SAMPLERS[name]
-    return SAMPLERS[f"{name}<{dtype.cpp.removeprefix('hashrand::')}>"]
+    if dtype.kind == "f":
+        name = f"{name}<{dtype.cpp.removeprefix('hashrand::')}>"
+    return SAMPLERS.get(name) or ROW_SAMPLERS[name]
 
 
 class Distribution:
@@ -121,7 +122,7 @@ def make_request(
             raise ValueError(f"size {shape} does not match the shape of out, {out.shape}")
         shape = out.shape
     if View in map(type, parameters):
-        shape = _broadcast([p.shape for p in parameters if isinstance(p, View)], shape, out)
+        shape = broadcast([p.shape for p in parameters if isinstance(p, View)], shape, out)
         return Request(sampler, dtype, parameters, None, shape, prod(shape))
     prepared = _native.prepare(sampler.number, parameters)
     if isinstance(prepared, str):
@@ -130,7 +131,7 @@ def make_request(
     return Request(sampler, dtype, parameters, prepared, shape, prod(shape))
 
 
-def _broadcast(shapes: list[Shape], wanted: Shape | None, out: View | None) -> Shape:
+def broadcast(shapes: list[Shape], wanted: Shape | None, out: View | None) -> Shape:
     try:
         shape = np.broadcast_shapes(*shapes)
     except ValueError:

@@ -80,3 +80,13 @@ CASES = [
     *discrete("logseries", (0.9,)),
     *discrete("zipf", (1.1,)),
 ]
+
+COV = [[4.0, 1.2, -0.4], [1.2, 1.0, 0.3], [-0.4, 0.3, 2.5]]
+ROW_CASES = [
+    *continuous("dirichlet", ([0.5, 2.0, 0.0, 7.5],), ([0.01, 0.3, 0.002],)),
+    *continuous("multivariate_normal", ([1.0, -2.0, 0.5], COV)),
+    *discrete("multinomial", (200, [0.02, 0.5, 0.0, 0.18, 0.3])),
+    *discrete("multinomial", (9, [0.25, 0.75]), dtype="uint8"),
+    *discrete("multivariate_hypergeometric", ([60, 0, 7, 200, 33], 120)),
+    *discrete("multivariate_hypergeometric", ([6, 9], 7), dtype="int16"),
+]

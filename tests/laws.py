@@ -115,6 +115,7 @@ LAWS = [
     *rows("hypergeometric", COUNT, (1, 1, 1), (3, 900, 5), (30, 70, 20), (70, 30, 20)),
     *rows("hypergeometric", COUNT, (30, 70, 85), (70, 30, 85), (10**9, 10**9, 10**8)),
     *rows("hypergeometric", COUNT, (10**15, 10**14, 10**4), (50, 10**15, 10**14)),
+    *rows("hypergeometric", COUNT, (10**15, 10**15, 16), (17, 17, 17), (17, 10**4, 17)),
     *rows("negative_binomial", COUNT, (0.3, 0.5), (5.0, 0.3), (40.0, 1e-6), (1e9, 0.999)),
     *rows("noncentral_chisquare", BOTH, (0.5, 3.0), (1.0, 40.0), (1.01, 2.0), (6.0, 1e4)),
     *rows("noncentral_f", BOTH, (0.8, 3.0, 2.0), (5.0, 1.2, 30.0)),

@@ -10,7 +10,7 @@ from hashrand import _dtypes
 from hashrand._backends.cuda import kernels
 from hashrand._backends.cuda.compiler import compile_kernel
 from hashrand._cursor import ENGINES
-from hashrand._request import SAMPLERS, Sampler
+from hashrand._request import ROW_SAMPLERS, SAMPLERS, Sampler
 
 WIDTHS = (_dtypes.UINT64, _dtypes.UINT32, _dtypes.UINT16, _dtypes.UINT8, _dtypes.BOOL)
 # Every variant of the templates is compiled for these, which have every kind of input and result.
@@ -18,10 +18,13 @@ CORE = ("continuous.h", "integers.h", "::Bernoulli", "::Poisson")
 Job = tuple[list[kernels.Kernel], int]
 
 
+def float_types(sampler: Sampler) -> list[_dtypes.DType]:
+    return [dtype for dtype in _dtypes.FLOATS if f"<{dtype.cpp}>" in sampler.cpp]
+
+
 def fill_kernels(sampler: Sampler, in_full: bool) -> Iterator[kernels.Kernel]:
     """Each template under Philox; in full, also MD5 and the other result widths and carries."""
-    floats = [dtype for dtype in _dtypes.FLOATS if f"<{dtype.cpp}>" in sampler.cpp]
-    dtypes = floats or (WIDTHS[1:2] if sampler.cpp.endswith("Bits32") else WIDTHS)
+    dtypes = float_types(sampler) or (WIDTHS[1:2] if sampler.cpp.endswith("Bits32") else WIDTHS)
     first, philox = dtypes[0], ENGINES["philox"]
     engines = list(ENGINES.values()) if in_full else [philox]
     yield kernels.find_fault(sampler)
@@ -42,6 +45,12 @@ def groups(in_full: bool) -> Iterator[list[kernels.Kernel]]:
     for sampler in SAMPLERS.values():
         is_core = sampler.header.endswith(CORE) or sampler.cpp.endswith(CORE)
         yield list(fill_kernels(sampler, in_full or is_core))
+    for sampler in ROW_SAMPLERS.values():
+        dtypes = float_types(sampler) or WIDTHS[: 4 if in_full else 1]
+        pairs = itertools.product(ENGINES.values(), dtypes)
+        fills = [kernels.fill_rows(engine, sampler, dtype) for engine, dtype in pairs]
+        yield [kernels.find_row_fault(sampler), *fills]
+    yield [kernels.factor_matrix(dtype) for dtype in _dtypes.FLOATS[:2]]
 
 
 def seconds_to_compile(job: Job) -> float:

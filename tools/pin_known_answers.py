@@ -8,7 +8,7 @@ from hashrand._cursor import ENGINES
 from hashrand.cli import selftest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from cases import CASES
+from cases import CASES, ROW_CASES
 
 FIELDS = ("method", "arguments", "options")
 
@@ -17,7 +17,7 @@ def main() -> None:
     pinned = [[answer[field] for field in FIELDS] for answer in selftest.load_answers()]
     calls = [
         [case.method, list(case.arguments), {"size": selftest.SIZE, "dtype": case.dtype}]
-        for case in CASES
+        for case in CASES + ROW_CASES
     ]
     with selftest.ANSWERS.open("a") as file:
         for call in calls:

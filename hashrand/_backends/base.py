@@ -9,11 +9,16 @@ import numpy as np
 
 from .._checks import Shape
 from .._cursor import Engine, Stream
+from .._dtypes import DType
 from .._parameters import Parameter
 from .._request import Request
 from .._views import View
 
 Allocator = Callable[[int], Any]
+
+
+class Memory(Protocol):
+    address: int
 
 
 class Queue(Protocol):
@@ -39,5 +44,19 @@ class Queue(Protocol):
 
     def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
         """Fills any layout."""
+
+    def find_row_fault(self, request: Request, count: int, rows: bytes) -> str | None:
+        """What is wrong with the parameters of one of `count` rows, if anything."""
+
+    def fill_rows(self, request: Request, engine: Engine, rows: bytes) -> None: ...
+
+    def factor(self, job: bytes, size: int, dtype: DType) -> None:
+        """Factors a covariance matrix of `size` rows."""
+
+    def scratch(self, nbytes: int) -> Memory:
+        """Memory that may be dropped as soon as the work that uses it is queued."""
+
+    def download(self, address: int, nbytes: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
+        """A copy on the host, once the work so far is done."""
 
     def close(self) -> None: ...

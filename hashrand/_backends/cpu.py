@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 from collections.abc import Sequence
 from math import prod
@@ -12,6 +13,7 @@ import numpy as np
 from .. import _native
 from .._checks import Shape, brief
 from .._cursor import Engine, Stream
+from .._dtypes import DType
 from .._parameters import Parameter
 from .._request import Request
 from .._views import View
@@ -43,6 +45,14 @@ def thread_limit() -> int:
     if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_THREADS):
         raise ValueError(f"HASHRAND_NUM_THREADS must be from 1 to {MAX_THREADS}, not {brief(text)}")
     return int(text)
+
+
+class HostMemory:
+    """Aligned for any vector load."""
+
+    def __init__(self, nbytes: int) -> None:
+        self._array = np.empty(nbytes + 63, np.uint8)
+        self.address: int = self._array.ctypes.data + 63 & -64
 
 
 class HostQueue:
@@ -85,6 +95,22 @@ class HostQueue:
     def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
         threads = self.threads_for(request.count)
         _native.fill_walk(request.sampler.number, request.prepared, engine.number, threads, walk)
+
+    def find_row_fault(self, request: Request, count: int, rows: bytes) -> str | None:
+        return _native.find_row_fault(request.sampler.number, rows)
+
+    def fill_rows(self, request: Request, engine: Engine, rows: bytes) -> None:
+        threads = self.threads_for(request.count)
+        _native.fill_rows(request.sampler.number, engine.number, threads, rows)
+
+    def factor(self, job: bytes, size: int, dtype: DType) -> None:
+        _native.factor(job, dtype.itemsize == 8)
+
+    def scratch(self, nbytes: int) -> HostMemory:
+        return HostMemory(nbytes)
+
+    def download(self, address: int, nbytes: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
+        return np.frombuffer(ctypes.string_at(address, nbytes), np.uint8)
 
     def close(self) -> None:
         pass

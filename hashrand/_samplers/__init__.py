@@ -20,4 +20,4 @@ class Samplers(
     NormalRelativeSamplers,
     TrialSamplers,
 ):
-    """Every family."""
+    """Every family whose values are independent of each other: all but `rows`."""

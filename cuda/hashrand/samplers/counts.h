@@ -171,7 +171,8 @@ class Binomial : public PerAttempt {
 };
 HASHRAND_SAMPLER(Binomial)
 
-// Stadlober, "The ratio of uniforms approach for generating discrete random variates", 1990.
+// Inversion, as in CountSearch, if there are few possible values. Otherwise Stadlober, "The ratio
+// of uniforms approach for generating discrete random variates", 1990.
 class Hypergeometric : public PerAttempt {
  public:
   using Value = u64;
@@ -195,7 +196,16 @@ class Hypergeometric : public PerAttempt {
     scarce_ = to<F64>(lesser(ngood, nbad));
     part_ = to<F64>(lesser(left, nsample));
     rest_ = total - scarce_ - part_;
-    if (lesser(scarce_, part_) == 0) return;
+    if (lesser(scarce_, part_) <= few) {
+      F64 ways = 1, all_ways = 1;
+      HASHRAND_NO_UNROLL
+      for (F64 j = lesser(scarce_, part_); j > 0; j = j - 1) {
+        ways = ways * (rest_ + j);
+        all_ways = all_ways * (total - j + 1);
+      }
+      first_mass_ = ways / all_ways;
+      return;
+    }
     const F64 share = scarce_ / total, mean = part_ * share;
     const F64 variance = mean * (1 - share) * (total - part_) / (total - 1);
     whole_ = floor(mean);
@@ -213,11 +223,17 @@ class Hypergeometric : public PerAttempt {
   }
 
   template <class Source> HASHRAND_FN bool attempt(Source& source, u64& value) const {
-    F64 k = 0;
-    if (width_ != 0) {
-      const Block block = source.next128();
-      const F64 u = open_unit(first_half(block)), v = open_unit(second_half(block)) - 0.5;
-      k = whole_ + floor(fma(width_, v / u, shift_));
+    const Block block = source.next128();
+    F64 k = 0, u = open_unit(first_half(block));
+    if (width_ == 0) {
+      HASHRAND_NO_UNROLL
+      for (F64 mass = first_mass_; u > mass; k = k + 1) {
+        if (k >= lesser(scarce_, part_)) return false;
+        u = (u - mass) * ((k + 1) * (rest_ + k + 1));
+        mass = mass * ((scarce_ - k) * (part_ - k));
+      }
+    } else {
+      k = whole_ + floor(fma(width_, (open_unit(second_half(block)) - 0.5) / u, shift_));
       if (k < 0 || k > lesser(scarce_, part_)) return false;
       if (2 * log_of_normal(u) > at_mode_ - excess(k)) return false;
     }
@@ -226,6 +242,8 @@ class Hypergeometric : public PerAttempt {
   }
 
  private:
+  static constexpr double few = 16;  // a product of this many counts of items does not overflow
+
   HASHRAND_FN F64 excess(F64 k) const {
     const F64 distance = k + 1 - centre_;
     return (log_gamma_excess(k + 1, distance, inverses_[0]) +
@@ -236,7 +254,7 @@ class Hypergeometric : public PerAttempt {
 
   u64 origin_;
   bool negated_;
-  F64 scarce_, part_, rest_;
+  F64 scarce_, part_, rest_, first_mass_ = 0;
   F64 whole_ = 0, shift_ = 0, width_ = 0, centre_ = 0, at_mode_ = 0, inverses_[4] = {};
 };
 HASHRAND_SAMPLER(Hypergeometric)

@@ -46,3 +46,17 @@ def fill_walk(engine: Engine, sampler: Sampler, dtype: DType, prepared: bool) ->
 @cache
 def find_fault(sampler: Sampler) -> Kernel:
     return _instance("find_fault", "fill_walk", sampler, sampler.cpp)
+
+
+@cache
+def fill_rows(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
+    return _instance("fill_rows", "fill_rows", sampler, engine.cpp, sampler.cpp, dtype.cpp)
+
+
+@cache
+def find_row_fault(sampler: Sampler) -> Kernel:
+    return _instance("find_row_fault", "fill_rows", sampler, sampler.cpp)
+
+
+def factor_matrix(dtype: DType) -> Kernel:
+    return Kernel(f"hashrand::factor_matrix<{dtype.cpp}>", ("kernels/fill_rows.cuh",))

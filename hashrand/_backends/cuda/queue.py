@@ -14,6 +14,7 @@ import numpy as np
 from ... import _frameworks, _native
 from ..._checks import Shape
 from ..._cursor import Engine, Stream
+from ..._dtypes import DType
 from ..._errors import DeviceError
 from ..._parameters import Parameter
 from ..._request import Request
@@ -183,11 +184,16 @@ class StreamQueue:
     def find_fault(
         self, request: Request, shape: Shape, parameters: Sequence[Parameter]
     ) -> str | None:
+        walk = NO_ADDRESS + pack_walk(shape, None, parameters)
+        return self._verdict(kernels.find_fault(request.sampler), prod(shape), walk)
+
+    def find_row_fault(self, request: Request, count: int, rows: bytes) -> str | None:
+        return self._verdict(kernels.find_row_fault(request.sampler), count, rows)
+
+    def _verdict(self, kernel: kernels.Kernel, count: int, argument: bytes) -> str | None:
         verdict = self.scratch(_VERDICT_BYTES)
         self.zero(verdict.address, _VERDICT_BYTES)
-        argument = NO_ADDRESS + pack_walk(shape, None, parameters)
-        argument += struct.pack("<Q", verdict.address)
-        self.launch_each(kernels.find_fault(request.sampler), prod(shape), argument)
+        self.launch_each(kernel, count, argument + struct.pack("<Q", verdict.address))
         message = self.download(verdict.address, _VERDICT_BYTES)[4:].tobytes()
         return message.rstrip(b"\0").decode() or None
 
@@ -212,6 +218,14 @@ class StreamQueue:
     def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
         kernel = kernels.fill_walk(engine, request.sampler, request.dtype, bool(request.prepared))
         self.launch_each(kernel, request.count, walk + (request.prepared or b""))
+
+    def fill_rows(self, request: Request, engine: Engine, rows: bytes) -> None:
+        # Enough threads for rows that are cut into pieces of 16.
+        threads = prod(request.shape[:-1]) * -(-request.shape[-1] // 16)
+        self.launch_each(kernels.fill_rows(engine, request.sampler, request.dtype), threads, rows)
+
+    def factor(self, job: bytes, size: int, dtype: DType) -> None:
+        self.launch(kernels.factor_matrix(dtype), 1, 32 * min(size, 32), job)
 
 
 def to_numpy(view: View) -> np.ndarray[Any, Any]:

@@ -1,0 +1,94 @@
+// Samplers of rows, whose values depend on each other. Row r of k values owns k positions.
+//
+// Such a sampler derives from PerRow and has
+//   Value                                  its result type
+//   static fault(row)                      what is wrong with the row's parameters, or nullptr
+//   static fill(row, stream, out)          writes out[row.begin] to out[row.end - 1]
+//   piece                                  optional: the most columns in one call; 0 for them all
+// hashrand/_rows.py packs RowWalk.
+#pragma once
+
+#include "sampler.h"
+#include "walk.h"
+
+// Lists a sampler of rows, as HASHRAND_SAMPLER lists the others.
+#ifndef HASHRAND_ROW_SAMPLER
+#define HASHRAND_ROW_SAMPLER(Type)
+#endif
+
+namespace hashrand {
+
+struct PerRow {
+  static constexpr u64 piece = 0;
+};
+
+// A walk over the first column, and the steps in bytes from one column to the next.
+struct RowWalk {
+  Walk walk;
+  u64 length;
+  i64 out_step;
+  i64 steps[max_parameters];
+};
+
+// One row of one parameter. A parameter that is not a vector is the same in every column.
+struct RowInput {
+  const Operand& operand;
+  i64 offset, step;
+
+  template <class T> HASHRAND_FN T at(u64 column = 0) const {
+    return operand.load(offset + i64(column) * step).template as<T>();
+  }
+};
+
+template <class Out> struct RowOutput {
+  u64 address;
+  i64 step;
+
+  HASHRAND_FN Out& operator[](u64 column) const {
+    return *reinterpret_cast<Out*>(address + column * step);
+  }
+};
+
+struct Row {
+  const RowWalk& rows;
+  Place place;
+  u64 length, begin, end;
+
+  HASHRAND_FN Row(const RowWalk& rows, u64 index)
+      : rows(rows),
+        place(rows.walk.place<max_parameters>(index)),
+        length(rows.length),
+        begin(0),
+        end(length) {}
+
+  HASHRAND_FN RowInput parameter(int p) const {
+    return {rows.walk.parameters[p], place.parameters[p], rows.steps[p]};
+  }
+  // The private words of a column's position.
+  template <class AnyStream>
+  HASHRAND_FN Words<AnyStream> source(const AnyStream& stream, u64 column) const {
+    return {stream, place.position + column, domains::first_private};
+  }
+};
+
+template <class S> HASHRAND_FN u64 pieces_per_row(const RowWalk& rows) {
+  if constexpr (S::piece == 0) {
+    return 1;
+  } else {
+    return (rows.length + S::piece - 1) / S::piece;
+  }
+}
+
+template <class S, class Out, class AnyStream>
+HASHRAND_FN void fill_row(const RowWalk& rows, u64 index, u64 piece, const AnyStream& stream) {
+  Row row(rows, index);
+  if constexpr (S::piece != 0) {
+    row.begin = piece * S::piece;
+    row.end = lesser(row.begin + S::piece, row.length);
+  }
+  const RowOutput<Out> out = {rows.walk.out.data + row.place.out, rows.out_step};
+  if (!S::fault(row)) return S::fill(row, stream, out);
+  for (u64 column = row.begin; column < row.end; ++column) out[column] = invalid<Out>();
+}
+
+}  // namespace hashrand

@@ -1,0 +1,149 @@
+// Rows that share out a total: Dirichlet, multinomial and multivariate hypergeometric.
+#pragma once
+
+#include "../row.h"
+#include "counts.h"
+#include "gamma.h"
+
+namespace hashrand {
+
+// Gamma variates divided by their sum. Parameters: alpha.
+template <class T> struct Dirichlet : PerRow {
+  using Value = T;
+  using R = Real<T>;
+
+  static HASHRAND_FN const char* fault(const Row& row) {
+    bool any_positive = false;
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) {
+      const F64 alpha = row.parameter(0).at<F64>(j);
+      if (alpha != 0 && !is_shape<T>(alpha)) return HASHRAND_SHAPE_FAULT("alpha, unless it is 0,");
+      any_positive |= alpha != 0;
+    }
+    return any_positive ? nullptr : "alpha must have a positive element";
+  }
+
+  template <class AnyStream>
+  static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<T> out) {
+    const RowInput alphas = row.parameter(0);
+    bool all_small = true;  // then every variate may underflow, so their logarithms are kept
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length && all_small; ++j) all_small = alphas.at<F64>(j) < 1;
+
+    const R nothing = all_small ? T(-Format<T>::largest) : 0;
+    R top = nothing;
+    F64 sum = 0;
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) {
+      const F64 alpha = alphas.at<F64>(j);
+      R x = nothing;
+      if (alpha != 0) {
+        auto source = row.source(stream, j);
+        const GammaVariate<R> variate = GammaLaw<R>(alpha)(source);
+        x = all_small ? log(variate.body) + variate.log_factor : variate.times(1);
+      }
+      out[j] = x.raw;
+      top = greater(top, x);
+      sum = sum + (all_small ? 0 : to<F64>(x));
+    }
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length && all_small; ++j) {
+      out[j] = exp(R(out[j]) - top).raw;
+      sum = sum + exact(out[j]);
+    }
+    const R total = to<R>(sum);
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) out[j] = (R(out[j]) / total).raw;
+  }
+};
+HASHRAND_ROW_SAMPLER(Dirichlet<float>)
+HASHRAND_ROW_SAMPLER(Dirichlet<double>)
+
+// Each count is binomial given those before it, and the last takes what is left.
+// Parameters: n, pvals, the amount by which pvals may sum to more than 1, most.
+struct Multinomial : PerRow {
+  using Value = u64;
+
+  // 1 less some chances, with the rounding errors kept (Dekker, 1971).
+  struct Remainder {
+    F64 rounded = 1, error = 0;
+
+    HASHRAND_FN F64 value() const { return rounded + error; }
+    HASHRAND_FN void subtract(F64 p) {
+      const F64 next = rounded - p;
+      error = error + ((rounded - next) - p);
+      rounded = next;
+    }
+  };
+
+  static HASHRAND_FN const char* fault(const Row& row) {
+    const Integer n = row.parameter(0).at<Integer>();
+    if (const char* found = Binomial::fault(n, 0, row.parameter(3).at<i64>())) return found;
+    Remainder rest;
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) {
+      const F64 p = row.parameter(1).at<F64>(j);
+      if (!is_probability(p)) return "pvals must be in [0, 1]";
+      if (j + 1 < row.length) rest.subtract(p);
+    }
+    return -rest.value() <= row.parameter(2).at<F64>() ? nullptr : "pvals must sum to at most 1";
+  }
+
+  template <class AnyStream, class Out>
+  static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<Out> out) {
+    u64 left = row.parameter(0).at<Integer>().bits;
+    Remainder rest;
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j + 1 < row.length; ++j) {
+      const F64 p = row.parameter(1).at<F64>(j);
+      u64 count = 0;
+      if (left && p > 0) {
+        auto source = row.source(stream, j);
+        count = draw(Binomial(left, p / greater(rest.value(), p)), source);
+      }
+      out[j] = Out(count);
+      left -= count;
+      rest.subtract(p);
+    }
+    out[row.length - 1] = Out(left);
+  }
+};
+HASHRAND_ROW_SAMPLER(Multinomial)
+
+// Each count is hypergeometric given those before it. Parameters: colors, nsample, most.
+struct MultivariateHypergeometric : PerRow {
+  using Value = u64;
+
+  static HASHRAND_FN const char* fault(const Row& row) {
+    i64 total = 0;
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) {
+      const i64 items = row.parameter(0).at<i64>(j);
+      if (items < 0) return "colors must be non-negative";
+      if (items > Hypergeometric::max_items - total) return "colors must sum to at most 10**15";
+      total += items;
+    }
+    const i64 nsample = row.parameter(1).at<i64>();
+    if (nsample < 0 || nsample > total) return "nsample must be from 0 to the sum of colors";
+    return nsample <= row.parameter(2).at<i64>() ? nullptr : "nsample overflows the dtype";
+  }
+
+  template <class AnyStream, class Out>
+  static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<Out> out) {
+    i64 others = 0, left = row.parameter(1).at<i64>();
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) others += row.parameter(0).at<i64>(j);
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) {
+      const i64 items = row.parameter(0).at<i64>(j);
+      others -= items;
+      auto source = row.source(stream, j);
+      const u64 count = draw(Hypergeometric(items, others, left), source);
+      out[j] = Out(count);
+      left -= i64(count);
+    }
+  }
+};
+HASHRAND_ROW_SAMPLER(MultivariateHypergeometric)
+
+}  // namespace hashrand

@@ -1,0 +1,50 @@
+// Fills and checks rows, a thread to a row or to a piece of one, and factors a covariance matrix.
+#pragma once
+
+#include "../hashrand/math/cholesky.h"
+#include "../hashrand/row.h"
+#include "fill_walk.cuh"
+
+namespace hashrand {
+
+template <class Engine, class S, class Out>
+__global__ void __launch_bounds__(256) fill_rows(const __grid_constant__ RowWalk rows) {
+  const StreamView<Engine> stream = {&rows.walk.address.key};
+  const u64 count = rows.walk.count;
+  // Neighbours take the same piece of different rows, and so read the same parameters.
+  for_each_index(count * pieces_per_row<S>(rows), [&](u64 index) {
+    const u64 piece = index < count ? 0 : index / count;
+    fill_row<S, Out>(rows, index - piece * count, piece, stream);
+  });
+}
+
+struct CheckedRows {
+  RowWalk rows;
+  Verdict* verdict;
+};
+
+template <class S>
+__global__ void __launch_bounds__(256) find_row_fault(const __grid_constant__ CheckedRows check) {
+  const char* fault = nullptr;
+  for_each_index(check.rows.walk.count, [&](u64 index) {
+    if (!fault) fault = S::fault(Row(check.rows, index));
+  });
+  if (!fault || atomicExch(&check.verdict->found, 1u)) return;
+  char* message = check.verdict->message;
+  for (u32 i = 0; fault[i] && i + 1 < sizeof check.verdict->message; ++i) message[i] = fault[i];
+}
+
+// One thread block, with a warp to a row.
+struct BlockTeam {
+  u32 number = threadIdx.x, count = blockDim.x;
+  u32 row = number / 32, rows = count / 32, column = number % 32, columns = 32;
+
+  __device__ __forceinline__ bool any(bool flag) const { return __syncthreads_or(flag); }
+};
+
+template <class T>
+__global__ void __launch_bounds__(1024) factor_matrix(const __grid_constant__ Factoring job) {
+  factor_covariance<T>(job, BlockTeam());
+}
+
+}  // namespace hashrand
