@@ -44,9 +44,21 @@ def shuffles(rng: hashrand.Generator) -> None:
                 crowded.permutation(17_000, dtype=np.int32)
 
 
+def distributions(rng: hashrand.Generator) -> None:
+    for size in (1, 33, 2**19 + 5):
+        rng.standard_gamma(0.5, size, np.float32)
+        rng.poisson(50, size, np.int16)
+    rng.binomial(gpuarray.to_gpu(np.arange(300)), [[0.1], [0.7]])
+    rng.dirichlet(gpuarray.to_gpu(np.full(5, 0.3)), 301)
+    rng.multinomial([[3], [90]], np.full((7, 4), 0.25))
+    for length in (1, 17, 45):
+        rng.multivariate_normal(np.ones(length), gpuarray.to_gpu(np.eye(length) + 1), 301)
+
+
 PARTS = [
     fills,
     shuffles,
+    distributions,
 ]
 
 
