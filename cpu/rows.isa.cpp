@@ -38,7 +38,8 @@ template <class S> void fill(int engine, const void* packed, u64 begin, u64 end)
 
 template <class S> const char* find_fault(const void* packed, u64 begin, u64 end) {
   for (u64 index = begin; index < end; ++index) {
-    if (const char* fault = S::fault(Row(*static_cast<const RowWalk*>(packed), index))) return fault;
+    const Row row(*static_cast<const RowWalk*>(packed), index);
+    if (const char* fault = S::fault(row)) return fault;
   }
   return nullptr;
 }

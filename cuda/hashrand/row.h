@@ -64,10 +64,8 @@ struct Row {
   HASHRAND_FN RowInput parameter(int p) const {
     return {rows.walk.parameters[p], place.parameters[p], rows.steps[p]};
   }
-  // The private words of a column's position.
-  template <class AnyStream>
-  HASHRAND_FN Words<AnyStream> source(const AnyStream& stream, u64 column) const {
-    return {stream, place.position + column, domains::first_private};
+  template <class AnyStream> HASHRAND_FN auto source(const AnyStream& stream, u64 column) const {
+    return private_words(stream, place.position + column);
   }
 };
 

@@ -75,6 +75,28 @@ HASHRAND_FN auto transform(const S& sampler, typename S::Input input, Source& mo
   return sampler.common(input, Lookup<typename S::Table>{});
 }
 
+// A sampler may read private words in many places, and a copy of MD5 in each is slow to compile.
+template <class Engine> struct OutOfLineStream {
+  const Key* key;
+
+  static HASHRAND_COLD Block hash(u64 key, u64 n, u32 sequence, u32 domain) {
+    return Engine::block(key, n, sequence, domain);
+  }
+  HASHRAND_FN Block block(u64 n, u32 domain) const {
+    return hash(key->value(), n, key->sequence, domain);
+  }
+};
+
+struct Md5;
+
+template <class AnyStream> HASHRAND_FN auto private_words(const AnyStream& stream, u64 position) {
+  if constexpr (is_same<AnyStream, StreamView<Md5>>) {
+    return Words<OutOfLineStream<Md5>>({stream.key}, position, domains::first_private);
+  } else {
+    return Words<AnyStream>(stream, position, domains::first_private);
+  }
+}
+
 // Valid parameters fail this often with a chance below 2^-500. Invalid ones must not spin.
 inline constexpr int max_attempts = 1024;
 
@@ -105,7 +127,7 @@ HASHRAND_FN typename S::Value value_at(const S& sampler, const AnyStream& stream
     auto result = transform(sampler, input_of<Input>(block, index % inputs_per_block<Input>), more);
     return sampler.finish(member(result, position % S::values_per_input));
   } else if constexpr (is_per_position<S>) {
-    Words<AnyStream> source(stream, position, domains::first_private);
+    auto source = private_words(stream, position);
     return draw(sampler, source);
   } else {
     return sampler.at(stream, position);

@@ -19,7 +19,6 @@ template <class S, class Out> struct PositionFill {
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256)
     fill_positions(const __grid_constant__ PositionFill<S, Out> fill) {
-  using Source = Words<StreamView<Engine>>;
   const StreamView<Engine> stream = {&fill.address.key};
   const u32 lane = threadIdx.x % 32, lanes_before = (1u << lane) - 1;
   const u64 start = (u64(blockIdx.x) * blockDim.x + (threadIdx.x - lane)) * fill.rounds;
@@ -29,7 +28,7 @@ __global__ void __launch_bounds__(256)
   Out* const out = fill.out + start;
 
   u32 index = lane;
-  Source source(stream, position + index, domains::first_private);
+  auto source = private_words(stream, position + index);
   for (u32 finished = 0; finished < share;) {
     typename S::Value value;
     bool accepted = index < share;
@@ -44,7 +43,7 @@ __global__ void __launch_bounds__(256)
     if (accepted) {
       out[index] = narrow<Out>(value);
       index = 32 + finished + __popc(winners & lanes_before);
-      source = Source(stream, position + index, domains::first_private);
+      source = private_words(stream, position + index);
     }
     finished += __popc(winners);
   }

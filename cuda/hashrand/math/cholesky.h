@@ -1,4 +1,4 @@
-// A pivoted Cholesky factor with one fixed order of operations, however many threads share the work.
+// A pivoted Cholesky factor with one fixed order of operations, however many threads share it.
 #pragma once
 
 #include "../walk.h"

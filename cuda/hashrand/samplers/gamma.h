@@ -101,9 +101,11 @@ template <class T> struct Beta : PerAttempt {
     if (!first.attempt(source, x) || !second.attempt(source, y)) return false;
     const R gap = x.log_factor - y.log_factor;
     if (gap != 0) {
-      const R factor = exp(-abs(gap));
-      x.body = x.body * (gap < 0 ? factor : 1);
-      y.body = y.body * (gap < 0 ? 1 : factor);
+      // In units of the one with the larger factor, so that nothing underflows before the result.
+      const R quotient = (gap < 0 ? x.body : y.body) / (gap < 0 ? y.body : x.body);
+      const R ratio = GammaVariate<R>{quotient, -abs(gap)}.times(1);
+      x.body = gap < 0 ? ratio : 1;
+      y.body = gap < 0 ? 1 : ratio;
     }
     const R share = lesser(x.body, y.body) / (x.body + y.body);
     value = (x.body < y.body ? share : 1 - share).raw;

@@ -13,7 +13,8 @@ template <class T> struct Inverted : PerBlock<typename Real<T>::Bits> {
   static constexpr T step = T(is_same<T, float> ? 0x1p-32 : 0x1p-64);
 
   HASHRAND_FN bool is_rare(Word word) const {
-    return is_same<T, float> ? distance(word) < 1u << 15 : u32(u64(distance(word)) >> 32) < 1u << 11;
+    const u32 top = u32(distance(word) >> (8 * sizeof word - 32));
+    return top < (is_same<T, float> ? 1u << 15 : 1u << 11);
   }
   template <class AnyLookup> HASHRAND_FN Tail<R> common(Word word, const AnyLookup&) const {
     using Kept = Choose<is_same<T, float>, i32, u64>;  // the quickest to convert
@@ -148,8 +149,8 @@ template <class T> struct Triangular : Inverted<T> {
     // Whether u < rising, without rounding either near 1.
     const R from_left = u.below() * falling, from_right = u.above() * rising;
     const bool rises = from_left < from_right;
-    const R reach = sqrt(rises ? u.below() * rising : u.above() * falling);
-    return clamp(fma(reach, rises ? width : -width, rises ? left : right), least, most).raw;
+    const R reach = sqrt(pick(rises, u.below() * rising, u.above() * falling));
+    return clamp(fma(reach, pick(rises, width, -width), pick(rises, left, right)), least, most).raw;
   }
 };
 HASHRAND_REAL_SAMPLER(Triangular)
@@ -157,7 +158,8 @@ HASHRAND_REAL_SAMPLER(Triangular)
 template <class T> struct LogNormal : Normal<T> {
   static HASHRAND_FN const char* fault(F64 mean, F64 sigma) {
     if (!fits<T>(mean)) return "mean must be finite in the dtype";
-    return is_non_negative<T>(sigma) ? nullptr : "sigma must be non-negative and finite in the dtype";
+    if (is_non_negative<T>(sigma)) return nullptr;
+    return "sigma must be non-negative and finite in the dtype";
   }
   using Normal<T>::Normal;
 

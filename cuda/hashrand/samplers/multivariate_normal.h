@@ -70,9 +70,11 @@ template <class T> struct MultivariateNormal : PerRow {
       const R z = value_at(Normal<T>(0, 1), remembering, row.place.position + p);
       const auto* line = reinterpret_cast<const Loadings*>(factor(row) + p * width + row.begin);
       for (u64 j = 0; j < padded; j += factor_padding) {
-        const Loadings loadings = line[j / factor_padding];
+        const Loadings& loadings = line[j / factor_padding];
         HASHRAND_UNROLL
-        for (u64 k = 0; k < factor_padding; ++k) sums[j + k] = fma(z, loadings.item[k], sums[j + k]);
+        for (u64 k = 0; k < factor_padding; ++k) {
+          sums[j + k] = fma(z, loadings.item[k], sums[j + k]);
+        }
       }
     }
     for (u64 j = 0; j < padded; ++j) {

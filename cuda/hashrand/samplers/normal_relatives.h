@@ -93,7 +93,7 @@ template <class T> struct VonMises : PerAttempt {
 HASHRAND_REAL_SAMPLER(VonMises)
 
 // Robert, "Simulation of truncated normal variables", 1995. Candidates are normal if the interval
-// holds much of the law, and otherwise exponential from the bound nearer to `loc`, cut at the other.
+// holds much of the law, else exponential from the bound nearer to `loc`, cut at the other.
 template <class T> class TruncatedNormal : public PerAttempt {
  public:
   using Value = T;

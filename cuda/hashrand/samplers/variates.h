@@ -15,6 +15,16 @@ template <int Bits = 52> HASHRAND_FN F64 open_unit(u64 word) {
   return F64::from_bits(F64(1).bits() | word >> (64 - Bits) << (52 - Bits)) - (1 - half_step);
 }
 
+// `condition ? yes : no`, by masks on a CPU, which would mispredict a branch on a coin toss.
+template <class R> HASHRAND_FN R pick(bool condition, R yes, R no) {
+#if defined(__CUDA_ARCH__)
+  return condition ? yes : no;
+#else
+  const auto mask = 0 - typename R::Bits(condition);
+  return R::from_bits((yes.bits() & mask) | (no.bits() & ~mask));
+#endif
+}
+
 // A uniform u in (0, 1) as its distance from the nearer end, so both ends have full precision.
 template <class R> struct Tail {
   using Word = typename R::Bits;
@@ -25,21 +35,11 @@ template <class R> struct Tail {
     return {to<R>(i64(word << 1 >> 1 | 1)) * 0x1p-64f, Word(word >> (64 - 8 * sizeof(Word)))};
   }
 
-  HASHRAND_FN R below() const { return pick(area, 1 - area); }  // u
-  HASHRAND_FN R above() const { return pick(1 - area, area); }  // 1 - u
+  HASHRAND_FN bool is_upper() const { return side >> (8 * sizeof side - 1); }
+  HASHRAND_FN R below() const { return pick(is_upper(), 1 - area, area); }  // u
+  HASHRAND_FN R above() const { return pick(is_upper(), area, 1 - area); }  // 1 - u
   HASHRAND_FN R exponential() const { return -log(above(), -below()); }
   HASHRAND_FN R signed_by_side(R magnitude) const { return flip_sign(magnitude, ~side); }
-
- private:
-  // By masks: a CPU would mispredict a branch on a coin toss.
-  HASHRAND_FN R pick(R lower, R upper) const {
-#if defined(__CUDA_ARCH__)
-    return side & R::sign_bit ? upper : lower;
-#else
-    Word mask = 0 - (side >> (8 * sizeof(Word) - 1));
-    return R::from_bits((upper.bits() & mask) | (lower.bits() & ~mask));
-#endif
-  }
 };
 
 // A standard normal and an independent uniform in (0, 1], from one block.
