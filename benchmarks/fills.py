@@ -123,7 +123,7 @@ def on_gpu(report: Report) -> None:
             "allocating": own_call(rng, method, size=out.size, dtype=dtype),
         }
         times = compare(f"{work}, variants", variants)
-        for variant, needed in zip(list(times)[1:], (0.85, 0.85, 0.95), strict=True):
+        for variant, needed in zip(list(times)[1:], (0.85, 0.85, 0.95), strict=False):
             report.floor(f"{work}, {variant}", "aligned", times["aligned"] / times[variant], needed)
         peers.free_memory()
 

@@ -38,9 +38,19 @@ class Drawing:
     ) -> Any:
         target = None if out is None else writable_view("out", out)
         request = make_request(distribution, parameters, size, dtype, target)
+        if size is None and out is None and request.prepared is not None:
+            return self._fill(HOST, request, None, None, check).item()
+        return self._serve(request, stream, out, target, check)
+
+    def _serve(
+        self,
+        request: Request,
+        stream: Any,
+        out: Any = None,
+        target: View | None = None,
+        check: bool = True,
+    ) -> Any:
         if out is None and request.prepared is not None:
-            if size is None:
-                return self._fill(HOST, request, None, None, check).item()
             _, on_gpu, gpu = resolve(self._device)
             if on_gpu and stream is None and self._allocator is None:
                 result = cuda.small_draw()(request, self._cursor, gpu)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ._backends import Allocator, cuda
-from ._checks import ShapeLike, as_shape
+from ._checks import Shape, ShapeLike, as_shape
 from ._cursor import ENGINES, Cursor, SeedLike, Stream, key_and_sequence
-from ._dtypes import as_dtype
+from ._dtypes import FLOAT32, DType, as_dtype
 from ._generator import Generator
+from ._request import Distribution, Request, make_request
 from ._samplers.continuous import NORMAL, RANDOM
 from ._samplers.integers import BITS
 from ._views import find_view, writable_view
@@ -75,10 +77,7 @@ def rand(
     `dtype` is float32 unless `out` has another; 32-bit and 64-bit integer types give raw words.
     With `seed`, the result is the first draw of `Generator(seed)`.
     """
-    shape, dtype = _shape_and_dtype(shape, dtype, out)
-    distribution = RANDOM if as_dtype(dtype).kind == "f" else BITS
-    generator = generator_for(seed, engine, device, allocator)
-    return generator._draw(distribution, (), shape, dtype, out, stream)
+    return _draw(generator_for(seed, engine, device, allocator), False, shape, dtype, out, stream)
 
 
 def randn(
@@ -93,20 +92,32 @@ def randn(
     allocator: Allocator | None = None,
 ) -> Any:
     """An array of standard normals. The arguments are those of `rand`."""
-    shape, dtype = _shape_and_dtype(shape, dtype, out)
-    generator = generator_for(seed, engine, device, allocator)
-    return generator._draw(NORMAL, (0.0, 1.0), shape, dtype, out, stream)
+    return _draw(generator_for(seed, engine, device, allocator), True, shape, dtype, out, stream)
 
 
-def _shape_and_dtype(shape: Any, dtype: Any, out: Any) -> tuple[Any, Any]:
-    if dtype is None:
-        view = None if out is None else writable_view("out", out)
-        dtype = view.element.name if view and view.element else "float32"
-    elif isinstance(dtype, int):
-        raise TypeError("dtype must name a data type; pass the shape as one tuple, as rand((2, 3))")
+def _draw(generator: Generator, normal: bool, shape: Any, dtype: Any, out: Any, stream: Any) -> Any:
     if shape is not None and not (type(shape) is int and shape >= 0):
         shape = as_shape("shape", shape)
-    return shape, dtype
+    if dtype is None:
+        element = None if out is None else writable_view("out", out).element
+        result_type = element or FLOAT32
+    elif isinstance(dtype, int):
+        raise TypeError("dtype must name a data type; pass the shape as one tuple, as rand((2, 3))")
+    else:
+        result_type = as_dtype(dtype)
+    if out is None and shape is not None:
+        return generator._serve(_request(normal, shape, result_type), stream)
+    spelling = None if dtype is None and out is not None else result_type.name
+    return generator._draw(*_law(normal, result_type), shape, spelling, out, stream)
+
+
+def _law(normal: bool, dtype: DType) -> tuple[Distribution, tuple[float, ...]]:
+    return (NORMAL, (0.0, 1.0)) if normal else (RANDOM if dtype.kind == "f" else BITS, ())
+
+
+@lru_cache(256)
+def _request(normal: bool, shape: int | Shape, dtype: DType) -> Request:
+    return make_request(*_law(normal, dtype), shape, dtype.name, None)
 
 
 def permutation(

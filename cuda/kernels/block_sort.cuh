@@ -4,6 +4,7 @@
 // comparison, and the whole keys are hashed again for the rest.
 #pragma once
 
+#include "../hashrand/engines.h"
 #include "../hashrand/shuffle/sort_key.h"
 
 namespace hashrand {
@@ -16,8 +17,18 @@ __device__ constexpr int resident_blocks(int wanted) {
   return wanted < most ? wanted : most;
 }
 
+// Out of line: a copy of MD5 for each of a thread's elements would take many seconds to compile.
+inline __device__ __noinline__ Block md5_sort_block(u64 key, u64 position, u32 sequence) {
+  return Md5::block(key, position, sequence, domains::sort_key);
+}
+
 template <class Engine> __device__ __forceinline__ Block sort_block(const Lines& lines, u64 position) {
-  return StreamView<Engine>{&lines.address.key}.block(position, domains::sort_key);
+  const Key& key = lines.address.key;
+  if constexpr (is_same<Engine, Md5>) {
+    return md5_sort_block(key.value(), position, key.sequence);
+  } else {
+    return StreamView<Engine>{&key}.block(position, domains::sort_key);
+  }
 }
 
 // The sum of `value` over the lower threads of a block. `warp_sums` is shared; the call has a barrier.

@@ -9,7 +9,7 @@ import os
 from typing import Any, NamedTuple
 
 from ... import _frameworks, _native
-from ..._cursor import Cursor, Engine
+from ..._cursor import Cursor
 from ..._request import Request
 from ..._views import LEGACY_STREAM
 from . import context as contexts
@@ -24,7 +24,7 @@ _MAX_PLANS = 256
 
 class _Plan(NamedTuple):
     context: contexts.Context
-    functions: dict[Engine, int]
+    functions: dict[int, int]  # by engine
     fields: dict[str, Any]
     nbytes: int
     blocks: int
@@ -49,12 +49,13 @@ def draw(request: Request, cursor: Cursor, gpu: int | None) -> DeviceArray | Non
     share_context(context)
     block = context.pool.allocate(nbytes, LEGACY_STREAM)
     array = DeviceArray.__new__(DeviceArray)
-    array.__dict__.update(fields, _block_of_pool=block)
+    array.__dict__ = fields.copy()
+    array._block_of_pool = block
     stream, position = cursor.take(count)
-    function = functions.get(stream.engine)
+    function = functions.get(stream.engine.number)
     if function is None:
         kernel = kernels.fill_blocks(stream.engine, sampler, request.dtype, 0)
-        function = functions[stream.engine] = context.function(kernel)
+        function = functions[stream.engine.number] = context.function(kernel)
     assert request.prepared is not None
     argument = stream.address(position) + pack_fill(block.address, count, rounds) + request.prepared
     status = _native.launch(function, blocks, threads, 0, LEGACY_STREAM, argument)
