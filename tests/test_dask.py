@@ -33,6 +33,11 @@ def test_odd_shapes(size):
     assert_same(Generator(2).lazy.integers(9, size=size, dtype="i1").to_dask().compute(), whole)
 
 
+def test_chunks_may_cut_the_rows_of_a_multivariate_distribution():
+    array = Generator(2).lazy.dirichlet([1, 2, 3, 4, 5], 9).to_dask((4, 2))
+    assert_same(array.compute(), Generator(2, device="cpu").dirichlet([1, 2, 3, 4, 5], 9))
+
+
 def test_from_array_takes_a_lazy_array(make):
     array = dask_array.from_array(make(3).lazy.random(SHAPE), chunks=20)
     assert_same(array.compute(), make(3).random(SHAPE))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import CASES
+from cases import CASES, COV, ROW_CASES
 from helpers import assert_same, run_python, to_device
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,6 +18,7 @@ from hashrand._backends.cpu import HOST
 from hashrand._interop.lazy import _any_outside
 from hashrand._views import host_view
 
+FIXTURES = Path(__file__).parent / "fixtures"
 SHAPE = (11, 6, 5)
 LOC, SCALE = np.arange(11.0).reshape(11, 1, 1), np.arange(1, 31, dtype="f4").reshape(6, 5)
 ROWS = np.array([10, 0, -1, 3, 3, -11])
@@ -64,6 +65,42 @@ def test_arrays_of_indices(make, device, parameters, rows, rest):
     assert_same(lazy[(rows, *rest)], whole[(rows, *rest)])
     if rows.size:
         assert_same(lazy[(to_device(rows, device), *rest)], whole[(rows, *rest)])
+
+
+@pytest.mark.parametrize("case", ROW_CASES, ids=str)
+def test_every_sampler_of_rows(make, device, case):
+    rng, eager = make(1, position=3), make(1, position=3)
+    lazy, whole = case.draw(rng.lazy, (11, 4)), asnumpy(case.draw(eager, (11, 4)))
+    assert (lazy.shape, rng.position) == (whole.shape, eager.position)
+    assert_same(np.asarray(pickle.loads(pickle.dumps(lazy))), whole)
+    for key in [np.s_[2:9], np.s_[::-3, 2], np.s_[..., 1], np.s_[3, 1, -1], np.s_[:, :0]]:
+        assert_same(lazy[key], whole[key])
+    assert_same(lazy[to_device(ROWS, device), 1:], whole[ROWS, 1:])
+    assert_same(np.asarray(case.draw(make(1).lazy)), case.draw(make(1)))
+
+
+@settings(max_examples=150)
+@given(key=arrays.basic_indices(SHAPE, allow_newaxis=True), by_rows=st.booleans())
+def test_parts_of_rows(key, by_rows):
+    trials, chances = np.arange(66).reshape(11, 6), np.broadcast_to(0.2, (6, 5))
+    lazy = Generator(2, device="cpu").lazy.multinomial(trials, chances)
+    whole = Generator(2, device="cpu").multinomial(trials, chances)
+    if by_rows and isinstance(key, tuple) and key and isinstance(key[0], int | slice):
+        key = (ROWS, *key[1:])
+    assert_same(lazy[key], whole[key])
+    assert type(lazy[key]) is type(whole[key]) or not np.ndim(whole[key])
+
+
+def test_rows_with_parameters_on_the_device_and_an_out(make, device):
+    means, cov = np.arange(33.0).reshape(11, 3), np.array(COV)
+    lazy = make(3).lazy.multivariate_normal(to_device(means, device), to_device(cov, device))
+    whole = asnumpy(make(3).multivariate_normal(means, cov))
+    out = to_device(np.zeros((6, 3)), device)
+    assert_same(lazy.read(ROWS, out=out), whole[ROWS])
+    with pytest.raises(ValueError, match="whole rows"):
+        lazy.read((ROWS, slice(2)), out=out[:, :2])
+    with pytest.raises(IndexError, match="single row"):
+        make(3).lazy.dirichlet([1, 2])[[0, 1]]
 
 
 def test_spellings_of_indices(make, device):
@@ -177,6 +214,8 @@ def test_a_refused_draw_takes_no_positions():
         (TypeError, lambda: rng.lazy.random(5, out=np.empty(5))),
         (TypeError, lambda: rng.lazy.random(5, stream=0)),
         (TypeError, lambda: rng.lazy.bytes(5)),
+        (ValueError, lambda: rng.lazy.dirichlet([1, -1], 5)),
+        (ValueError, lambda: rng.lazy.multivariate_normal([0], [[-1]], 5, "raise")),
     ]:
         with pytest.raises(error):
             call()
@@ -207,10 +246,12 @@ def test_the_device_is_resolved_where_it_is_indexed(device, monkeypatch):
 
 
 def test_a_stored_pickle_still_reads():
-    lazy = pickle.loads((Path(__file__).parent / "fixtures/lazy_array_v1.pickle").read_bytes())
+    lazy = pickle.loads((FIXTURES / "lazy_array_v1.pickle").read_bytes())
     rng = Generator(7, engine="md5", device="cpu", sequence=2, position=9)
     assert type(lazy) is LazyArray
     assert_same(lazy[:], rng.normal([1.0, 2.0, 3.0], 0.5, (4, 3), np.float32))
+    rows = pickle.loads((FIXTURES / "lazy_rows_v1.pickle").read_bytes())
+    assert_same(rows[:], rng.at(9).multivariate_normal([1.0, -2.0, 0.5], COV, 4))
     with pytest.raises(ValueError, match="version 2"):
         lazy.__setstate__({**lazy.__getstate__(), "version": 2})
     lazy.__setstate__({**lazy.__getstate__(), "sampler": "Later"})

@@ -9,7 +9,6 @@ import numpy as np
 
 from .._backends.cpu import HOST
 from .._checks import brief
-from .selection import select
 
 if TYPE_CHECKING:
     from .lazy import LazyArray
@@ -32,11 +31,13 @@ class Chunks:
         self.shape, self.dtype, self.ndim = array.shape, array.dtype, array.ndim
 
     def __getitem__(self, key: Any) -> Any:
-        selection = select(self.shape, key)
+        selection = self._array._recipe.select(key)
         if self._like == "numpy":
             # On one thread: Dask runs a chunk on each core.
-            return self._array._compute(HOST, selection, None, None)
-        return self._array.read(key, out=_needed("cupy").empty(selection.shape, self.dtype))
+            return self._array._compute(HOST, selection)
+        return self._array._read(
+            selection, _needed("cupy").empty(selection.shape, self.dtype), None
+        )
 
 
 def to_dask(array: LazyArray, chunks: Any, like: str) -> Any:

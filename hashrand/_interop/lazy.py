@@ -18,11 +18,11 @@ from .._checks import Shape, brief
 from .._cursor import from_state, to_state
 from .._draw import allocate
 from .._dtypes import as_dtype
-from .._request import SAMPLERS, Request, make_request
+from .._request import SAMPLERS, Request
 from .._views import View, contiguous_view, writable_view
-from .._walk import Gather, pack_walk
+from .._walk import Gather
 from .recipe import Recipe
-from .selection import Selection, out_of_range, select
+from .selection import Selection, out_of_range
 
 PICKLE_VERSION = 1
 
@@ -80,13 +80,17 @@ class LazyArray:
 
         Without `out`, one element is a NumPy scalar and no elements are an empty NumPy array.
         """
-        selection = select(self.shape, key)
+        selection = self._recipe.select(key)
+        if out is not None and selection.columns is not None:
+            raise ValueError("out must take whole rows of a multivariate distribution")
+        return self._read(selection, out, stream)
+
+    def _read(self, selection: Selection, out: Any, stream: Any) -> Any:
         target = None if out is None else writable_view("out", out)
         inputs = [] if selection.rows is None else [selection.rows]
-        is_tiny = not selection.shape or 0 in selection.shape
+        is_tiny = selection.is_one_element or 0 in selection.shape
         if out is None and is_tiny and not any(rows.on_gpu and rows.size for rows in inputs):
-            result = self._compute(HOST, selection, None, None)
-            return result if selection.shape else result[()]
+            return self._compute(HOST, selection)[()]
         queue = open_queue(self._recipe.device, stream, target, inputs)
         try:
             return self._compute(queue, selection, out, target)
@@ -97,7 +101,7 @@ class LazyArray:
         if copy is False:
             raise ValueError("a lazy array cannot become a NumPy array without being computed")
         queue = open_queue(CPU, None, None, ())
-        return np.asarray(self._compute(queue, select(self.shape, ...), None, None), dtype)
+        return np.asarray(self._compute(queue, self._recipe.select(...)), dtype)
 
     def to_dask(self, chunks: Any = "auto", like: str = "numpy") -> Any:
         """A Dask array of the same values, whatever the chunks and the workers.
@@ -109,24 +113,21 @@ class LazyArray:
 
         return to_dask(self, chunks, like)
 
-    def _compute(self, queue: Queue, selection: Selection, out: Any, target: View | None) -> Any:
-        recipe, shape = self._recipe, selection.shape
+    def _compute(
+        self, queue: Queue, selection: Selection, out: Any = None, target: View | None = None
+    ) -> Any:
+        recipe, shape, count = self._recipe, selection.shape, prod(selection.shape)
+        if target is not None:
+            recipe.distribution.result_type(None, target)
+            if target.shape != shape:
+                raise ValueError(f"the shape of out must be {shape}, not {target.shape}")
         gather = None if selection.rows is None else self._gather(queue, selection, target)
-        request = make_request(recipe.distribution, recipe.pick(selection), shape, None, target)
         if target is None:
-            out, address = allocate(queue, shape, request.count, self.dtype, None)
+            out, address = allocate(queue, shape, count, self.dtype, None)
             target = contiguous_view(out, address, shape, recipe.dtype, queue.on_gpu)
-        if not request.count:
-            return out
-        position = recipe.position + selection.offset
-        if request.prepared and selection.is_one_run and target.is_contiguous:
-            queue.fill(request, recipe.stream, position, target.address)
-            return out
-        parameters = [] if request.prepared else list(request.parameters)
-        parameters = [queue.resident(p) if isinstance(p, View) else p for p in parameters]
-        walk = pack_walk(shape, target, parameters, selection.position_strides, gather)
-        queue.fill_walk(request, recipe.stream.engine, recipe.stream.address(position) + walk)
-        return out
+        if count:
+            recipe.fill(queue, selection, gather, target)
+        return selection.finish(out)
 
     def _gather(self, queue: Queue, selection: Selection, target: View | None) -> Gather:
         rows, length = selection.rows, self.shape[0]

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from .. import _rows
 from .._backends import Device, cuda
+from .._backends.base import Queue
 from .._checks import Shape, brief
 from .._cursor import Stream
 from .._dtypes import DType
 from .._parameters import Parameter
-from .._request import SAMPLERS, Distribution
+from .._request import ROW_SAMPLERS, SAMPLERS, Distribution, Request, make_request
 from .._views import View, host_view
-from .selection import Selection
+from .._walk import Gather, pack_walk
+from .selection import Selection, select
 
 
 class _Bound(Distribution):
     """A distribution whose sampler and dtype have been chosen."""
 
     def __init__(self, sampler: str, dtype: DType) -> None:
-        if sampler not in SAMPLERS:
+        found = SAMPLERS.get(sampler) or ROW_SAMPLERS.get(sampler)
+        if found is None:
             raise ValueError(f"this hashrand has no sampler {brief(sampler)}; upgrade it")
-        self.dtypes, self.samplers = (dtype,), {dtype: SAMPLERS[sampler]}
+        self.dtypes, self.samplers = (dtype,), {dtype: found}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +46,33 @@ class Recipe:
     def distribution(self) -> Distribution:
         return _Bound(self.sampler, self.dtype)
 
-    def pick(self, selection: Selection) -> tuple[Parameter, ...]:
-        """The parameters of the selected elements. The selection's rows must have been checked."""
+    def select(self, key: Any) -> Selection:
+        selection = select(self.shape, key)
+        return (
+            selection.in_whole_rows(self.shape[-1]) if self.sampler in ROW_SAMPLERS else selection
+        )
+
+    def fill(self, queue: Queue, selection: Selection, gather: Gather | None, out: View) -> None:
+        """The selection is not empty, and its rows have been checked."""
+        shape, position = selection.shape, self.position + selection.offset
+        engine, address = self.stream.engine, self.stream.address(position)
+        picked = self._pick(selection)
+        resident = [queue.resident(p) if isinstance(p, View) else p for p in picked]
+        if self.sampler in ROW_SAMPLERS:
+            request = Request(ROW_SAMPLERS[self.sampler], self.dtype, picked, None, shape, out.size)
+            queue.fill_rows(request, engine, address + _pack_rows(selection, gather, out, resident))
+            return
+        request = make_request(self.distribution, picked, shape, None, None)
+        if request.prepared and selection.is_one_run and out.is_contiguous:
+            queue.fill(request, self.stream, position, out.address)
+        else:
+            varying = [] if request.prepared else resident
+            walk = pack_walk(shape, out, varying, selection.position_strides, gather)
+            queue.fill_walk(request, engine, address + walk)
+
+    def _pick(self, selection: Selection) -> tuple[Parameter, ...]:
+        """The parameters of the selected elements."""
         arrays = [p for p in self.parameters if isinstance(p, np.ndarray)]
-        if 0 in selection.shape:
-            nothing = host_view(np.empty(selection.shape, np.uint8))
-            return tuple(nothing if isinstance(p, np.ndarray) else p for p in self.parameters)
         rows = None
         if selection.rows is not None and any(len(array) > 1 for array in arrays):
             rows = _on_host(selection.rows)
@@ -58,13 +84,36 @@ class Recipe:
         )
 
 
-def plain(parameter: Parameter, ndim: int) -> Any:
-    """A number, or a copy on the host that has `ndim` axes and does not repeat along any."""
+def plain(parameter: Parameter, ndim: int, has_rows: bool = False) -> Any:
+    """A number, or a copy on the host that has `ndim` axes and repeats along none but a row's."""
     if not isinstance(parameter, View):
         return parameter
     array = _on_host(parameter)
-    once = tuple(slice(None) if stride else slice(1) for stride in array.strides)
-    return np.array(array[once] if array.size else array, order="C", ndmin=ndim)
+    once = [slice(None) if stride else slice(1) for stride in array.strides]
+    key = tuple(once[:-1] if has_rows else once)
+    return np.array(array[key] if array.size else array, order="C", ndmin=ndim)
+
+
+def as_parameters(held: tuple[Any, ...]) -> tuple[Parameter, ...]:
+    return tuple(host_view(p) if isinstance(p, np.ndarray) else p for p in held)
+
+
+def _pack_rows(
+    selection: Selection, gather: Gather | None, out: View, parameters: Sequence[Parameter]
+) -> bytes:
+    """The walk of the selected rows' first column, in place of that of consecutive rows."""
+
+    def first_column(view: View) -> View:
+        return replace(view, shape=view.shape[:-1], strides=view.strides[:-1])
+
+    walk = pack_walk(
+        selection.shape[:-1],
+        first_column(out),
+        [first_column(p) if isinstance(p, View) else p for p in parameters],
+        selection.position_strides[:-1],
+        gather and gather._replace(indices=first_column(gather.indices)),
+    )
+    return walk + _rows._pack_rows(selection.shape, out, parameters)[len(walk) :]
 
 
 def _on_host(view: View) -> np.ndarray[Any, Any]:

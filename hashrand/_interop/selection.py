@@ -22,11 +22,45 @@ class Selection:
     shape: Shape
     offset: int  # positions from the array's first
     position_strides: Shape
+    columns: tuple[Any, ...] | None = None  # an index still to be applied to the result
 
     @property
     def is_one_run(self) -> bool:
         steps = zip(self.shape, self.position_strides, c_strides(self.shape, 1), strict=True)
         return self.rows is None and all(n == 1 or step == dense for n, step, dense in steps)
+
+    @property
+    def is_one_element(self) -> bool:
+        if self.columns is None:
+            return not self.shape
+        return len(self.shape) == 1 and all(c is ... or isinstance(c, int) for c in self.columns)
+
+    def in_whole_rows(self, length: int) -> Selection:
+        """For values that depend on each other along the last axis, which is `length` long."""
+        if 0 in self.shape:
+            return self
+        picks, new_axes = list(self.picks), []
+        while picks and picks[-1] is None:
+            new_axes.append(picks.pop())
+        last = picks.pop() if picks else None
+        if last is None:
+            raise IndexError("an array of indices picks rows, and this array is a single row")
+        kept = len(self.shape) - len(new_axes) - isinstance(last, range)
+        is_whole = last == range(length) and not new_axes
+        return Selection(
+            tuple(picks),
+            self.rows,
+            (*self.shape[:kept], length),
+            self.offset - (last if isinstance(last, int) else last.start),
+            (*self.position_strides[:kept], 1),
+            None if is_whole else (..., _narrowed(last, length), *new_axes),
+        )
+
+    def finish(self, result: Any) -> Any:
+        if self.columns is None:
+            return result
+        part = result[self.columns]
+        return np.array(part) if isinstance(result, np.ndarray) else part
 
     def of_parameter(
         self, parameter: np.ndarray[Any, Any], rows: np.ndarray[Any, Any] | None
