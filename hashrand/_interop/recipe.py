@@ -77,9 +77,7 @@ class Recipe:
         if selection.rows is not None and any(len(array) > 1 for array in arrays):
             rows = _on_host(selection.rows)
         return tuple(
-            host_view(np.require(selection.of_parameter(p, rows), requirements="A"))
-            if isinstance(p, np.ndarray)
-            else p
+            _aligned(selection.of_parameter(p, rows)) if isinstance(p, np.ndarray) else p
             for p in self.parameters
         )
 
@@ -114,6 +112,11 @@ def _pack_rows(
         gather and gather._replace(indices=first_column(gather.indices)),
     )
     return walk + _rows._pack_rows(selection.shape, out, parameters)[len(walk) :]
+
+
+def _aligned(array: np.ndarray[Any, Any]) -> View:
+    """An unpickled array may start anywhere, and a covariance's factor is read in vectors."""
+    return host_view(array.copy() if array.ctypes.data % 16 else array)
 
 
 def _on_host(view: View) -> np.ndarray[Any, Any]:
