@@ -85,7 +85,7 @@ def on_gpu(report: Report) -> None:
             calls[f"{library} with set-up"] = partial(run_both, set_up, calls[library])
         times = report.compare(work, calls, unit, amount)
         report.floor_against(work, times, 1.0, "cuRAND Philox", ON_STACK)
-        report.compare(f"{work}: set-up alone", set_ups, "ms")
+    report.compare(f"set-up of {ITEMS} states", set_ups, "ms")
     pools = {library: state_bytes for library, (_, state_bytes) in POOLED.items()}
     ours = module.get_function("pi_PhiloxRng").local_size_bytes
     report.record("state in memory", "bytes a thread", {"hashrand": ours, **pools})

@@ -36,7 +36,6 @@ class BitGenerator(np.random.BitGenerator):
     @property  # type: ignore[override]
     def state(self) -> dict[str, Any]:
         """The `state` of a Generator placed at the next word."""
-        # NumPy's legacy RandomState reads this with the lock held.
         position = _native.word_source_position(self._source)
         return {"bit_generator": type(self).__name__, **to_state(self._stream, position)}
 
