@@ -168,8 +168,11 @@ def test_numpy_reads_the_words_of_a_spawned_child(engine):
     assert_same(numpy.bit_generator.random_raw(700), child.bits(700, np.uint64))
     halves = (child.bits(9, np.uint64) >> 32).astype(np.uint32)
     assert_same(numpy.integers(2**32, size=9, dtype=np.uint32), halves)
-    assert numpy.bit_generator.state == {"bit_generator": "BitGenerator", **child.state}
-    numpy.bit_generator.state = child.at(2**64 - 5).state
+    assert numpy.bit_generator.state == {"bit_generator": "BitGenerator", "state": child.state}
+    numpy.bit_generator.state = {
+        "bit_generator": "BitGenerator",
+        "state": child.at(2**64 - 5).state,
+    }
     assert_same(numpy.random(5), child.at(2**64 - 5).random(5))
 
 
@@ -180,7 +183,16 @@ def test_numpy_pickles_copies_and_spawns(engine):
     everyone = [numpy, pickle.loads(pickle.dumps(numpy)), copy.deepcopy(numpy)]
     assert len({each.gamma(2.5, size=999).tobytes() for each in everyone}) == 1
     (second,) = {json.dumps(each.bit_generator.spawn(1)[0].state) for each in everyone}
-    assert json.loads(second) != first.state and first.state["engine"] == engine
+    assert json.loads(second) != first.state and first.state["state"]["engine"] == engine
+
+
+def test_a_legacy_random_state_resumes():
+    legacy = np.random.RandomState(BitGenerator(17))
+    state, twin = legacy.get_state(legacy=False), copy.deepcopy(legacy)
+    values = legacy.randn(5)
+    legacy.set_state(state)
+    assert_same(legacy.randn(5), values)
+    assert_same(twin.randn(5), values)
 
 
 def test_scipy_takes_it_as_rng():

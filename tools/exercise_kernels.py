@@ -55,10 +55,17 @@ def distributions(rng: hashrand.Generator) -> None:
         rng.multivariate_normal(np.ones(length), gpuarray.to_gpu(np.eye(length) + 1), 301)
 
 
+def lazy(rng: hashrand.Generator) -> None:
+    ids = gpuarray.to_gpu(np.array([8, -9, 0], np.int8))
+    rng.lazy.normal(np.arange(7.0), 1, (9, 7))[ids, ::-2]
+    rng.lazy.dirichlet([1, 2, 3], (9, 5))[ids, 1::3]
+
+
 PARTS = [
     fills,
     shuffles,
     distributions,
+    lazy,
 ]
 
 

@@ -48,7 +48,7 @@ class Interop(Drawing):
         """A `numpy.random.Generator` over the bits of a spawned child. Takes one position."""
         stream = self._spawn_stream()
         bits = BitGenerator(seed_sequence_of(stream))
-        bits.state = to_state(stream, 0)
+        bits._seek(stream, 0)
         return np.random.Generator(bits)
 
     def _spawn_stream(self) -> Stream:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import _native
-from .._checks import as_count
+from .._checks import as_count, brief
 from .._cursor import END, SeedLike, Stream, as_engine, from_state, key_and_sequence, to_state
 from .._request import SAMPLERS
 
@@ -35,13 +35,17 @@ class BitGenerator(np.random.BitGenerator):
 
     @property  # type: ignore[override]
     def state(self) -> dict[str, Any]:
-        """The `state` of a Generator placed at the next word."""
+        """In NumPy's form. Its "state" is that of a Generator placed at the next word."""
         position = _native.word_source_position(self._source)
-        return {"bit_generator": type(self).__name__, **to_state(self._stream, position)}
+        return {"bit_generator": type(self).__name__, "state": to_state(self._stream, position)}
 
     @state.setter
     def state(self, state: dict[str, Any]) -> None:
-        self._seek(*from_state(state))
+        if not isinstance(state, dict):
+            raise TypeError(f"state must be a dict, not {brief(state)}")
+        if state.get("bit_generator") != type(self).__name__:
+            raise ValueError(f"state must be that of a {type(self).__name__} of hashrand")
+        self._seek(*from_state(state.get("state")))
 
     def spawn(self, n_children: int) -> list[Any]:
         """Independent bit generators of the same engine, from the seed sequence as in NumPy."""
