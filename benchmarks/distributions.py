@@ -53,6 +53,11 @@ ROWS: list[tuple[str, tuple[Any, ...], tuple[str, ...]]] = [
     ("multivariate_normal", ([0.0] * 4, (np.eye(4) + 0.5).tolist()), REAL),
     ("multivariate_normal", ([0.0] * 64, (np.eye(64) + 0.5).tolist()), REAL),
 ]
+TORCH_FUNCTIONS = {
+    "standard_gamma": "_standard_gamma",
+    "poisson": "poisson",
+    "binomial": "binomial",
+}
 GOALS = {
     "standard_gamma(2.5) float32": 1.5,
     "poisson(50) int64": 2.0,
@@ -89,13 +94,8 @@ def torch_call(method: str, arguments: tuple[Any, ...], dtype: str, size: int) -
             in_place[method], torch.empty(size, dtype=getattr(torch, dtype), device="cuda")
         )
     a = [torch.tensor(argument, dtype=kind, device="cuda") for argument in arguments]
-    direct = {
-        "standard_gamma": torch._standard_gamma,
-        "poisson": torch.poisson,
-        "binomial": torch.binomial,
-    }
-    if method in direct:
-        return partial(direct[method], *(tensor.expand(size) for tensor in a))
+    if method in TORCH_FUNCTIONS:
+        return partial(getattr(torch, TORCH_FUNCTIONS[method]), *(t.expand(size) for t in a))
     laws, one = torch.distributions, torch.ones((), dtype=kind, device="cuda")
     make = {
         "beta": laws.Beta,
@@ -159,6 +159,23 @@ def working(call: Call | None, quiet: bool = False) -> Call | None:
     return call
 
 
+def with_arrays(
+    report: Report, work: str, method: str, arguments: tuple[Any, ...], dtype: str
+) -> None:
+    """Each element has its own parameters, which are on the GPU already."""
+    torch = peers.torch()
+    if not torch:
+        return
+    arrays = [torch.full((GPU_COUNT,), argument, device="cuda") for argument in arguments]
+    ours = partial(getattr(hashrand.Generator(1, device="cuda"), method), *arrays, dtype=dtype)
+    calls = {
+        "hashrand": ours,
+        "hashrand, unchecked": partial(ours, check=False),
+        "PyTorch": partial(getattr(torch, TORCH_FUNCTIONS[method]), *(a.float() for a in arrays)),
+    }
+    report.compare(f"{work}, array parameters", calls, "G values/s", GPU_COUNT / 1e9)
+
+
 def on_gpu(report: Report) -> None:
     rng = hashrand.Generator(1, device="cuda")
     for work, method, arguments, dtype, size in rows(report, GPU_COUNT):
@@ -173,6 +190,8 @@ def on_gpu(report: Report) -> None:
         }
         times = report.compare(work, calls, "G values/s", GPU_COUNT / 1e9)
         report.floor_against(work, times, GOALS.get(work, 1.0))
+        if work in GOALS:
+            with_arrays(report, work, method, arguments, dtype)
         del rivals, calls
         peers.free_memory()
 

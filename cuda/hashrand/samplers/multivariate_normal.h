@@ -7,27 +7,27 @@
 
 namespace hashrand {
 
-// Neighbouring positions share blocks.
-template <class AnyStream> class RememberingStream {
- public:
-  struct Memory {
-    Block block = {};
-    u64 n = 0;
-    u32 domain = domains::first_user;  // no sampler reads it
-  };
-
-  HASHRAND_FN RememberingStream(const AnyStream& stream, Memory& last)
-      : stream_(stream), last_(&last) {}
-
-  HASHRAND_FN Block block(u64 n, u32 domain) const {
-    if (n != last_->n || domain != last_->domain) *last_ = {stream_.block(n, domain), n, domain};
-    return last_->block;
+// visit(i, the result at position + i) for i below `count`, for a per-block sampler. Unlike
+// value_at, it hashes each block and transforms each input only once.
+template <class S, class AnyStream, class Visit>
+HASHRAND_FN void for_each_result(const S& sampler, const AnyStream& stream, u64 position, u64 count,
+                                 Visit visit) {
+  using Input = typename S::Input;
+  Block block = {};
+  decltype(sampler.common(Input(), Lookup<typename S::Table>{})) result = {};
+  HASHRAND_NO_UNROLL
+  for (u64 i = 0; i < count; ++i, ++position) {
+    if (i == 0 || position % values_per_block<S> == 0) {
+      block = stream.block(position / values_per_block<S>, S::domain);
+    }
+    if (i == 0 || position % S::values_per_input == 0) {
+      const u64 index = position / S::values_per_input;
+      Words<AnyStream> more(stream, index, S::rare_domain);
+      result = transform(sampler, input_of<Input>(block, index % inputs_per_block<Input>), more);
+    }
+    visit(i, member(result, position % S::values_per_input));
   }
-
- private:
-  AnyStream stream_;
-  Memory* last_;
-};
+}
 
 // mean + z F, where z holds the standard normals of the row's positions.
 // Parameters: mean, and the result of factor_covariance<T>.
@@ -40,7 +40,6 @@ template <class T> struct MultivariateNormal : PerRow {
 #else
   static constexpr u64 piece = 64 * factor_padding;
 #endif
-  struct alignas(16) Loadings { T item[factor_padding]; };
 
   static HASHRAND_FN const T* factor(const Row& row) {
     return reinterpret_cast<const T*>(row.parameter(1).operand.data);
@@ -61,22 +60,21 @@ template <class T> struct MultivariateNormal : PerRow {
   static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<T> out) {
     const u64 count = row.end - row.begin, width = factor_width(row.length);
     const u64 padded = piece == factor_padding ? piece : factor_width(count);
-    typename RememberingStream<AnyStream>::Memory memory;
-    const RememberingStream<AnyStream> remembering(stream, memory);
     R sums[piece];
     for (u64 j = 0; j < padded; ++j) sums[j] = 0;
-    HASHRAND_NO_UNROLL
-    for (u64 p = 0; p < row.length; ++p) {
-      const R z = value_at(Normal<T>(0, 1), remembering, row.place.position + p);
-      const auto* line = reinterpret_cast<const Loadings*>(factor(row) + p * width + row.begin);
-      for (u64 j = 0; j < padded; j += factor_padding) {
-        const Loadings& loadings = line[j / factor_padding];
-        HASHRAND_UNROLL
-        for (u64 k = 0; k < factor_padding; ++k) {
-          sums[j + k] = fma(z, loadings.item[k], sums[j + k]);
-        }
+    for_each_result(StandardNormal<R>(), stream, row.place.position, row.length, [&](u64 p, R z) {
+      const T* line = factor(row) + p * width + row.begin;
+#if defined(__CUDA_ARCH__)
+      uint4 vectors[piece * sizeof(T) / 16];  // left to itself, the compiler loads singly
+      for (u64 v = 0; v < sizeof vectors / 16; ++v) {
+        vectors[v] = reinterpret_cast<const uint4*>(line)[v];
       }
-    }
+      T loaded[piece];
+      memcpy(loaded, vectors, sizeof loaded);
+      line = loaded;
+#endif
+      for (u64 j = 0; j < padded; ++j) sums[j] = fma(z, line[j], sums[j]);
+    });
     for (u64 j = 0; j < padded; ++j) {
       if (j < count) out[row.begin + j] = sums[j].raw;
     }
