@@ -132,7 +132,7 @@ template <class T> struct Triangular : Inverted<T> {
     if (!(left < right)) return "left must be less than right";
     if (!(left <= mode && mode <= right)) return "mode must be from left to right";
     if (!fits<T>(right - left)) return "right - left overflows the dtype";
-    if (round_up<T>(left) <= round_down<T>(right)) return nullptr;
+    if (exact(round_up<T>(left)) <= right) return nullptr;
     return "the dtype has no value from left to right";
   }
 
