@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "hashrand/engines.h"
+#include "hash_one.h"
 #include "hashrand/shuffle/sort_key.h"
 #include "isa.h"
 
@@ -47,10 +47,8 @@ class LineKeys {
 
  private:
   hashrand::Block unmasked(u64 index) const {
-    using namespace hashrand;
     const u64 n = first_ + index * lines_.inner;
-    return engine_ == 0 ? StreamView<Philox>{&lines_.address.key}.block(n, domains::sort_key)
-                        : StreamView<Md5>{&lines_.address.key}.block(n, domains::sort_key);
+    return hashrand::hash_one(engine_, lines_.address.key, n, hashrand::domains::sort_key);
   }
 
   const Isa& set_;

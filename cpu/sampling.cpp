@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "hashrand/engines.h"
+#include "hash_one.h"
 #include "hashrand/walk.h"
 
 namespace native {
@@ -39,10 +39,8 @@ PyObject* block(PyObject*, PyObject* const* args, Py_ssize_t) {
   Unpacked<Address> address;
   if (!address.read(args[1])) return nullptr;
   const u32 domain = u32(PyLong_AsUnsignedLong(args[2]));
-  const hashrand::Block b =
-      PyLong_AsLong(args[0]) == 0
-          ? hashrand::StreamView<hashrand::Philox>{&address->key}.block(address->position, domain)
-          : hashrand::StreamView<hashrand::Md5>{&address->key}.block(address->position, domain);
+  const int engine = int(PyLong_AsLong(args[0]));
+  const hashrand::Block b = hashrand::hash_one(engine, address->key, address->position, domain);
   return Py_BuildValue("IIII", b.word[0], b.word[1], b.word[2], b.word[3]);
 }
 

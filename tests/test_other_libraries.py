@@ -232,3 +232,16 @@ def test_pycuda_arithmetic_and_reductions():
     assert np.isclose(gpuarray.sum(x).get(), values.sum(), rtol=0, atol=1e-9)
     assert np.isclose(gpuarray.dot(x, x).get(), (values**2).sum(), rtol=1e-12)
     assert_same(x.astype(np.float32).get(), values.astype(np.float32))
+
+
+def test_shuffles_take_other_libraries_arrays(torch, cupy):
+    rng, host = Generator(3, device="cuda"), expected(dtype="float32")
+    order = asnumpy(rng.at(0).permutation(len(host)))
+    tensor = torch.tensor(host, device="cuda")
+    for array in (tensor.bfloat16(), tensor.T.contiguous().T, tensor.cpu(), cupy.asarray(host)):
+        wanted = asnumpy(array)[order]
+        assert_same(rng.at(0).permutation(array), wanted)
+        rng.at(0).shuffle(array)
+        assert_same(array, wanted)
+    p = torch.full((64,), 1 / 64, device="cuda")
+    assert_same(rng.at(0).choice(tensor.T, 9, p=p), rng.at(0).choice(host.T, 9, p=[1 / 64] * 64))

@@ -1,10 +1,11 @@
 """`permutation(n)` is the stable argsort of the keys, and is uniform."""
 
 import math
+import os
 
 import numpy as np
 import pytest
-from helpers import assert_same, portable_code, to_device
+from helpers import assert_same, portable_code, reference_block, to_device
 from scipy import stats
 from scipy.sparse import csgraph, csr_array
 from shuffling import expected_order, with_masked_keys
@@ -61,6 +62,25 @@ def test_threads_and_simd_do_not_matter(engine, monkeypatch):
 def test_gpu_equals_cpu(engine, size):
     gpu, cpu = (Generator(2, engine=engine, device=device) for device in ("cuda", "cpu"))
     assert_same(gpu.permutation(size, dtype=np.int32), cpu.permutation(size, dtype=np.int32))
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(os.sysconf("SC_PHYS_PAGES") * 4096 < 2**36, reason="needs 64 GiB of memory")
+def test_past_2_to_the_32():
+    size, step = 2**32 + 5, 2**27
+    try:
+        on_gpu = Generator(2, device="cuda").permutation(size)
+    except MemoryError:
+        pytest.skip("needs 40 GB on the GPU")
+    on_cpu = Generator(2, device="cpu").permutation(size)
+    for start in range(0, size, step):
+        assert np.array_equal(on_gpu[start : start + step].get(), on_cpu[start : start + step])
+    del on_gpu
+    hashrand.release_memory()
+    assert on_cpu.max() == size - 1
+    for window in (on_cpu[:999], on_cpu[-999:]):
+        keys = [reference_block("philox", 2, index, 0, 2) for index in window.tolist()]
+        assert keys == sorted(set(keys))
 
 
 @pytest.mark.gpu

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 from hashrand import _dtypes
-from hashrand._backends.cuda import kernels
+from hashrand._backends.cuda import kernels, shuffle_kernels
 from hashrand._backends.cuda.compiler import compile_kernel
 from hashrand._cursor import ENGINES
 from hashrand._request import ROW_SAMPLERS, SAMPLERS, Sampler
+from hashrand._shuffling.mover import STEPS
 
 WIDTHS = (_dtypes.UINT64, _dtypes.UINT32, _dtypes.UINT16, _dtypes.UINT8, _dtypes.BOOL)
 # Every variant of the templates is compiled for these, which have every kind of input and result.
@@ -40,6 +41,18 @@ def fill_kernels(sampler: Sampler, in_full: bool) -> Iterator[kernels.Kernel]:
             yield kernels.fill_positions(engine, sampler, dtype)
 
 
+def shuffle_groups() -> Iterator[list[kernels.Kernel]]:
+    philox, md5 = ENGINES.values()
+    short = [(philox, size, True) for size in (1, 2, 4, 8)] + [(philox, 4, False), (md5, 4, True)]
+    yield [shuffle_kernels.sort_short(*variant) for variant in short]
+    for variant in ((philox, 4, 4, True), (philox, 8, 8, False), (md5, 4, 8, True)):
+        yield list(shuffle_kernels.sort_long(*variant))
+    for unit in shuffle_kernels.UNITS:
+        moves = [shuffle_kernels.move(unit, index_size) for index_size in (4, 8)]
+        yield [*moves, *shuffle_kernels.reorder(unit)]
+    yield [shuffle_kernels.run_step(step) for step in STEPS]
+
+
 def groups(in_full: bool) -> Iterator[list[kernels.Kernel]]:
     """Kernels that share their headers, which then are parsed once."""
     for sampler in SAMPLERS.values():
@@ -51,6 +64,7 @@ def groups(in_full: bool) -> Iterator[list[kernels.Kernel]]:
         fills = [kernels.fill_rows(engine, sampler, dtype) for engine, dtype in pairs]
         yield [kernels.find_row_fault(sampler), *fills]
     yield [kernels.factor_matrix(dtype) for dtype in _dtypes.FLOATS[:2]]
+    yield from shuffle_groups()
 
 
 def seconds_to_compile(job: Job) -> float:

@@ -47,6 +47,7 @@ def test_views_convert_to_numpy(pair):
         lambda a: a.reshape(-1),
         lambda a: a.view(np.uint32),
         lambda a: a.copy(),
+        lambda a: a[::-2, 1::3].copy(),
     ):
         assert_same(np.asarray(view(pair[0])), view(pair[1]))
 
@@ -61,3 +62,11 @@ def test_gpu_arguments_are_refused_where_they_cannot_work(pair):
     with pytest.raises(ValueError, match="stream"):
         rng.random(out=x, stream=-5)
     assert rng.position == 0
+
+
+def test_dlpack_copies_what_consumers_cannot_take(pair):
+    torch = pytest.importorskip("torch")
+    x, host = pair
+    with pytest.raises(BufferError, match="negative"):
+        x[::-1].__dlpack__()
+    assert_same(torch.from_dlpack(x[::-1].__dlpack__(copy=True)), host[::-1])

@@ -53,6 +53,15 @@ def test_out_on_another_stream_is_ordered_both_ways(rng, side_stream, slow_copy)
     assert_same(before, expected())
 
 
+def test_pycuda_waits_for_each_fill_on_a_side_stream(rng, side_stream, slow_copy):
+    slow, spare = side_stream(), zeros()
+    out = rng.bits(SIZE, stream=slow)
+    assert_same(out + 1, expected() + 1)
+    slow_copy(spare, spare, slow)
+    rng.bits(out=out)
+    assert_same(out + 1, expected(SIZE) + 1)
+
+
 def test_a_dropped_array_with_its_fill_pending_is_not_reused_early(
     rng, cuda, side_stream, slow_copy
 ):

@@ -16,6 +16,7 @@ from ..._views import DLPACK_BFLOAT, DLPACK_CODES, LEGACY_STREAM, View, c_stride
 from ..base import Allocator
 from . import context as contexts
 from .memory import Block
+from .mover import StreamMover
 from .pycuda_context import share_context
 from .queue import StreamQueue, to_numpy
 from .streams import is_blocking, stream_handle
@@ -48,8 +49,8 @@ def _keeping_type(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def wrapper(self: DeviceArray, *arguments: Any, **options: Any) -> Any:
         result = method(self, *arguments, **options)
-        result.__class__ = DeviceArray
-        if result.base is not None:
+        if not isinstance(result, DeviceArray):
+            result.__class__, result._pointer = DeviceArray, vars(result).pop("gpudata")
             result._stream, result._stream_owner = self._stream, self._stream_owner
         return result
 
@@ -63,16 +64,25 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
     base = None
     allocator = staticmethod(_allocate)
     _block_of_pool: Block | None = None
+    _pointer: Any = None
     _stream = LEGACY_STREAM
     _stream_owner: object = None
 
-    @cached_property
+    @property
     def gpudata(self) -> Any:
-        if self._block_of_pool is None:
-            return None
-        if self._stream != LEGACY_STREAM and not is_blocking(self._stream):
-            self._make_wait(LEGACY_STREAM)  # where PyCUDA's own operations run
-        return PooledPointer(self._block_of_pool)
+        # PyCUDA's operations read this just before they launch, on the legacy stream.
+        if self._stream != LEGACY_STREAM and self.size and not is_blocking(self._stream):
+            self._make_wait(LEGACY_STREAM)
+        return self._exposed_pointer()
+
+    @gpudata.setter
+    def gpudata(self, pointer: Any) -> None:
+        self._pointer, self._block_of_pool = pointer, None
+
+    def _exposed_pointer(self) -> Any:
+        if self._pointer is None and self._block_of_pool is not None:
+            self._pointer = PooledPointer(self._block_of_pool)
+        return self._pointer
 
     @cached_property
     def strides(self) -> Shape:
@@ -90,13 +100,12 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
     view = _keeping_type(gpuarray.GPUArray.view)
     squeeze = _keeping_type(gpuarray.GPUArray.squeeze)
     transpose = _keeping_type(gpuarray.GPUArray.transpose)
-    copy = _keeping_type(gpuarray.GPUArray.copy)
     __getitem__ = _keeping_type(gpuarray.GPUArray.__getitem__)
 
     def _hashrand_view(self) -> View:
         """Its memory, without counting as a use by another library."""
         block = self._block_of_pool
-        address = block.address if block else 0 if self.gpudata is None else int(self.gpudata)
+        address = block.address if block else 0 if self._pointer is None else int(self._pointer)
         dtype, element = self.dtype, _dtypes.from_numpy(self.dtype)
         return View(
             self, address, self.shape, self.strides, dtype, element, True, False, self._stream
@@ -116,6 +125,19 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
         self._make_wait(LEGACY_STREAM)
         return super().get(ary, *arguments, **options)
 
+    def copy(self) -> DeviceArray:
+        """In C order, on this array's stream. PyCUDA's own overruns its result for strided views."""
+        source = self._hashrand_view()
+        queue = StreamQueue(None, None, source, ())
+        try:
+            allocator = None if self.allocator is _allocate else self.allocator
+            result: DeviceArray = queue.empty(self.shape, self.size, self.dtype, allocator)[0]
+            if self.nbytes:
+                StreamMover(queue).copy(result._hashrand_view(), source)
+            return result
+        finally:
+            queue.close()
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
         if copy is False:
             raise ValueError("a GPU array cannot become a NumPy array without a copy")
@@ -126,12 +148,18 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
-        interface: dict[str, Any] = super().__cuda_array_interface__
         # PyTorch does not read the stream below.
         torch_stream = _frameworks.torch_stream(self.__dlpack_device__()[1])
         if torch_stream is not None:
             self._make_wait(torch_stream or LEGACY_STREAM)
-        return {**interface, "stream": self._stream}
+        return {
+            "shape": self.shape,
+            "strides": self.strides,
+            "typestr": self.dtype.str,
+            "data": (int(self._exposed_pointer() or 0), False),
+            "stream": self._stream,
+            "version": 3,
+        }
 
     def __dlpack_device__(self) -> tuple[int, int]:
         if not self.size:
@@ -151,16 +179,17 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
             raise BufferError(f"the array is on cuda:{device[1]}; hashrand.asnumpy copies it")
         is_bfloat = self.dtype.name == "bfloat16"
         code = DLPACK_BFLOAT if is_bfloat else DLPACK_CODES.get(self.dtype.kind)
-        if code is None or any(stride % self.itemsize for stride in self.strides):
-            raise BufferError(f"DLPack cannot describe this array of {brief(self.dtype.name)}")
-        if copy:
-            self._make_wait(LEGACY_STREAM)
+        if code is None:
+            raise BufferError(f"DLPack cannot describe dtype {self.dtype}")
         array = self.copy() if copy else self
+        # Negative strides are legal, but they make PyTorch abort the process.
+        if any(stride < 0 or stride % self.itemsize for stride in array.strides):
+            raise BufferError("an array with negative or uneven strides must be copied first")
         if stream != -1:
             array._make_wait(LEGACY_STREAM if stream is None else stream_handle(stream))
         return _native.to_dlpack(
             array,
-            array.ptr if array.size else 0,
+            int(array._exposed_pointer() or 0),
             device[1],
             code,
             8 * array.itemsize,
@@ -200,9 +229,9 @@ def new_array(
         array._block_of_pool = block = context.pool.allocate(nbytes, stream)
         return array, block.address
     context.ordering.drop_finished()
-    array.gpudata = context.pool.retrying(_call_allocator, allocator, nbytes)
+    array.gpudata = pointer = context.pool.retrying(_call_allocator, allocator, nbytes)
     context.ordering.wait(stream, LEGACY_STREAM)  # PyCUDA's pool assumes that stream
-    return array, _address_of(array.gpudata, dtype.alignment)
+    return array, _address_of(pointer, dtype.alignment)
 
 
 def _call_allocator(allocator: Allocator, nbytes: int) -> Any:

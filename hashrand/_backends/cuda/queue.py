@@ -78,6 +78,7 @@ class StreamQueue:
         if out is not None:
             if stream is None and out.stream:
                 self.stream = out.stream
+                self._stream_owner = getattr(out.owner, "_stream_owner", None)
             if out.size:
                 found, home = contexts.locate("the array", out.address)
                 if gpu not in (None, found):

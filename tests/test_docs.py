@@ -1,0 +1,42 @@
+"""The manual's Python examples run, and its links lead somewhere."""
+
+import re
+from importlib.util import find_spec
+
+import pytest
+from helpers import ROOT, run_python
+
+import hashrand
+
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+EXAMPLE = re.compile(r"(<!-- gpu -->\n)?```python\n(.*?)```", re.DOTALL)
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if EXAMPLE.search(p.read_text())], ids=lambda p: p.name
+)
+def test_the_examples_run(page, device):
+    found = EXAMPLE.findall(page.read_text())
+    code = "\n".join(text for needs_gpu, text in found if device == "cuda" or not needs_gpu)
+    for module in re.findall(r"^import (torch|cupy)", code, re.MULTILINE):
+        pytest.importorskip(module)
+    if "to_dask" in code and not find_spec("dask"):
+        code = "\n".join(text for _, text in found if "to_dask" not in text)
+    assert run_python(code, HASHRAND_DEVICE=device).returncode == 0
+
+
+@every_page
+def test_the_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_reference_names_everything_public():
+    words = set(re.findall(r"\w+", (ROOT / "docs" / "api.md").read_text()))
+    names = [*hashrand.__all__, *dir(hashrand.Generator)]
+    assert [name for name in names if not name.startswith("_") and name not in words] == []
