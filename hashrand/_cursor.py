@@ -111,6 +111,12 @@ class Cursor:
             self.position = position + count
             return self.stream, position
 
+    def give_back(self, stream: Stream, position: int, count: int) -> None:
+        """Undoes a `take`, unless another thread has taken later positions."""
+        with _lock:
+            if (self.stream, self.position) == (stream, position + count):
+                self.position = position
+
     def claim(self, count: int) -> Claim:
         """`take` for work that may still be refused, as a context manager."""
         return Claim(self, count)
@@ -121,7 +127,7 @@ class Cursor:
 
 
 class Claim:
-    """Gives its positions back on an error, unless another thread has taken later ones."""
+    """Gives its positions back on an error."""
 
     __slots__ = ("_count", "_cursor", "_start")
 
@@ -134,10 +140,7 @@ class Claim:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, Exception):
-            stream, position = self._start
-            with _lock:
-                if self._cursor.take(0) == (stream, position + self._count):
-                    self._cursor.position = position
+            self._cursor.give_back(*self._start, self._count)
 
 
 def to_state(stream: Stream, position: int) -> dict[str, Any]:

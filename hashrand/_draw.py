@@ -75,13 +75,13 @@ class Drawing:
         if not count:
             return out
         if request.prepared and (target is None or target.is_contiguous):
-            stream, position = self._cursor.take(count)
-            queue.fill(request, stream, position, address)
+            with self._cursor.claim(count) as (stream, position):
+                queue.fill(request, stream, position, address)
         else:
             target = target or contiguous_view(out, address, shape, dtype, queue.on_gpu)
             walk = pack_walk(shape, target, parameters)
-            stream, position = self._cursor.take(count)
-            queue.fill_walk(request, stream.engine, stream.address(position) + walk)
+            with self._cursor.claim(count) as (stream, position):
+                queue.fill_walk(request, stream.engine, stream.address(position) + walk)
         return out
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
 from sys import modules
 from typing import Any
 
@@ -10,8 +11,13 @@ def is_tensor(array: object) -> bool:
     return isinstance(array, getattr(modules.get("torch"), "Tensor", ()))
 
 
-def is_immutable(array: object) -> bool:
+def is_jax(array: object) -> bool:
     return isinstance(array, getattr(modules.get("jax"), "Array", ()))
+
+
+def on_device_of(tensor: Any) -> AbstractContextManager[Any]:
+    """PyTorch exports only the tensors of its current GPU."""
+    return modules["torch"].cuda.device(tensor.device) if tensor.is_cuda else nullcontext()
 
 
 def tensor_stream(tensor: Any) -> int:

@@ -31,6 +31,8 @@ class View:
     on_gpu: bool
     read_only: bool = False
     stream: int | None = None  # where the owner's work on it is queued, if it says
+    on_legacy_too: bool = False  # PyCUDA works there, whatever stream an array names
+    must_be_held: bool = False  # its owner may reuse the memory without waiting for any stream
 
     @property
     def size(self) -> int:
@@ -123,6 +125,8 @@ def find_view(name: str, array: Any) -> View | None:
         return _tensor_view(name, array)
     if isinstance(array, type):
         return None
+    if _frameworks.is_jax(array):  # its interface does not wait for its values
+        return _dlpack_view(name, array)
     interface = getattr(array, "__cuda_array_interface__", None)
     if interface is not None:
         return _interface_view(name, array, interface)
@@ -133,7 +137,7 @@ def writable_view(name: str, array: Any, expected: str = "a NumPy or GPU array")
     view = find_view(name, array)
     if view is None:
         raise TypeError(f"{name} must be {expected}, not {brief(array)}")
-    if view.read_only or _frameworks.is_immutable(array):
+    if view.read_only or _frameworks.is_jax(array):
         raise ValueError(f"{name} is read-only")
     if not view.is_contiguous and view.overlaps_itself():
         raise ValueError(f"{name} overlaps itself: some of its elements share memory")
@@ -150,14 +154,17 @@ def _interface_view(name: str, array: Any, interface: dict[str, Any]) -> View:
     strides = tuple(map(int, interface.get("strides") or c_strides(shape, dtype.itemsize)))
     address, read_only = interface["data"]
     element, stream = _dtypes.from_numpy(dtype), interface.get("stream")
-    return View(array, int(address or 0), shape, strides, dtype, element, True, read_only, stream)
+    view = View(array, int(address or 0), shape, strides, dtype, element, True, read_only, stream)
+    view.on_legacy_too = not stream
+    return view
 
 
 def _tensor_view(name: str, tensor: Any) -> View:
     # Parameters refuse to export themselves; a detached tensor shares their memory.
-    view = _dlpack_view(name, tensor.detach(), stream=-1)
+    with _frameworks.on_device_of(tensor):
+        view = _dlpack_view(name, tensor.detach(), stream=-1)
     if view.on_gpu:
-        view.stream = _frameworks.tensor_stream(tensor) or LEGACY_STREAM
+        view.stream, view.must_be_held = _frameworks.tensor_stream(tensor) or LEGACY_STREAM, False
     return view
 
 
@@ -181,5 +188,7 @@ def _dlpack_view(name: str, array: Any, stream: int = LEGACY_STREAM) -> View:
     element = _dtypes.BFLOAT16 if (code, bits) == (DLPACK_BFLOAT, 16) else _dtypes.from_numpy(dtype)
     size = dtype.itemsize
     strides = c_strides(shape, size) if steps is None else tuple(step * size for step in steps)
-    named = LEGACY_STREAM if on_gpu else None
-    return View(capsule, address, shape, strides, dtype, element, on_gpu, read_only, named)
+    view = View(capsule, address, shape, strides, dtype, element, on_gpu, read_only)
+    if on_gpu:
+        view.stream, view.must_be_held = LEGACY_STREAM, True
+    return view

@@ -84,6 +84,22 @@ def test_a_refused_call_leaves_out_alone(make, device):
     assert_same(out, np.full(3, 7.0))
 
 
+def test_a_failed_launch_takes_nothing(monkeypatch):
+    def fail(*arguments):
+        raise MemoryError
+
+    rng = Generator(1, device="cpu")
+    for method, loc in (("fill", 0), ("fill_walk", [0])):
+        monkeypatch.setattr(f"hashrand._backends.cpu.HostQueue.{method}", fail)
+        with pytest.raises(MemoryError):
+            rng.normal(loc, size=5)
+    assert rng.position == 0
+
+
+def test_nothing_may_be_drawn_from_an_empty_range(make):
+    assert make(1).integers(0, size=0).shape == (0,)
+
+
 def test_rand_names_its_shape():
     with pytest.raises(ValueError, match="shape"):
         hashrand.rand(-1)

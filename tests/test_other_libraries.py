@@ -245,3 +245,15 @@ def test_shuffles_take_other_libraries_arrays(torch, cupy):
         assert_same(array, wanted)
     p = torch.full((64,), 1 / 64, device="cuda")
     assert_same(rng.at(0).choice(tensor.T, 9, p=p), rng.at(0).choice(host.T, 9, p=[1 / 64] * 64))
+
+
+def test_a_jax_input_is_waited_for_and_kept():
+    jax = pytest.importorskip("jax")
+    count = jax.jit(lambda x: jax.lax.fori_loop(0, 30_000, lambda _, y: y + 1, x))
+    start, rng = np.arange(5000, dtype="f4"), Generator(3, device="cuda")
+    wanted = Generator(3).permutation(start + 30_000)
+    for _ in range(2):  # the first time, compiling hides a missing order
+        shuffled = rng.at(0).permutation(count(start))
+        jax.numpy.zeros(5000).block_until_ready()
+        assert_same(shuffled, wanted)
+        count(-start).block_until_ready()

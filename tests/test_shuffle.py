@@ -94,7 +94,9 @@ def test_features_and_labels_stay_together(make, device):
         lambda items: np.array(items, "m8[s]"),
         lambda items: np.array(items, ">i4"),
         lambda items: np.array([[item] * 50 for item in items], object),
+        lambda items: np.array([str(item) * 20 for item in items], "T"),
         lambda items: np.ma.masked_less(items, 20),
+        lambda items: np.ma.masked_less(items, 20).harden_mask(),
     ],
 )
 def test_host_containers(wrap):
@@ -119,7 +121,6 @@ def test_host_containers(wrap):
         ((6, 0), 0),
         ((30, 40), None),
         ((300, 40), None),
-        ((), None),
     ],
 )
 @pytest.mark.parametrize("dtype", ["u1", "f8", "c16"])
@@ -152,6 +153,14 @@ def test_permuted_with_strided_and_overlapping_arrays(make, device, axis):
         assert_same(memory, host)
 
 
+@pytest.mark.parametrize("method", ["shuffle", "permuted"])
+def test_a_view_of_some_fields_moves_whole_records(method):
+    records, rng = distinct(50, [("x", "i4"), ("y", "i4")]), Generator(8)
+    expected, view = records[expected_order(rng, 50)], records[["x"]]
+    rng.shuffle(view) if method == "shuffle" else rng.permuted(view, out=view)
+    assert_same(records, expected)
+
+
 def test_permuted_takes_a_list_into_any_out(make, device):
     out = to_device(np.zeros(4), device)
     assert_same(make(8).permuted([0, 1, 2, 3], out=out), asnumpy(make(8).permutation(4)) * 1.0)
@@ -167,6 +176,8 @@ def test_permuted_takes_a_list_into_any_out(make, device):
         ("shuffle", (np.zeros(3), 1), np.exceptions.AxisError, "axis 1"),
         ("shuffle", (np.zeros(3), 0.0), TypeError, "axis"),
         ("shuffle", ([[1], [2]], 1), NotImplementedError, "axis"),
+        ("permuted", (5,), TypeError, "0-dimensional"),
+        ("permuted", (np.zeros(3), 0, np.ma.zeros(3)), TypeError, "masked"),
         ("permuted", (np.zeros(3), -2), np.exceptions.AxisError, "axis -2"),
         ("permuted", (np.zeros(3), 0, np.zeros(4)), ValueError, "shape"),
         ("permuted", (np.zeros(3), 0, np.zeros(3, int)), TypeError, "dtype"),

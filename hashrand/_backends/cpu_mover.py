@@ -71,7 +71,5 @@ class HostMover:
 
 
 def _raw(view: View) -> np.ndarray[Any, Any]:
-    """A plain ndarray of the view's own dtype, which for another library's bfloat16 is bytes."""
-    return np.asarray(view.owner if isinstance(view.owner, np.ndarray) else view.as_bytes()).view(
-        view.dtype
-    )
+    """Whole elements as opaque bytes, unless they hold references."""
+    return np.asarray(view.owner) if view.dtype.hasobject else view.as_bytes()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from .._backends.cpu import HOST
-from .._checks import MAX_BYTES, ShapeLike, as_count
+from .._checks import MAX_BYTES, ShapeLike, as_count, as_shape
 from .._draw import Drawing
 from .._dtypes import BOOL, INT32, INT64, INTEGERS, UINT32, UINT64, DType
 from .._parameters import Parameter, integer
@@ -87,5 +87,8 @@ class IntegerSamplers(Drawing):
         """
         if high is None:
             low, high = 0, low
-        parameters = (integer("low", low), integer("high", high), int(bool(endpoint)))
+        bounds = integer("low", low), integer("high", high)
+        if bounds[0] == bounds[1] and size is not None and 0 in as_shape("size", size):
+            endpoint = True  # nothing may be drawn from an empty range
+        parameters = (*bounds, int(bool(endpoint)))
         return self._draw(BOUNDED, parameters, size, dtype, out, stream, check)

@@ -96,7 +96,10 @@ class Permutations(Drawing):
         axis = as_axis(axis, len(array.shape))
         length = array.shape[axis]
         if isinstance(x, np.ma.MaskedArray):
-            x[...] = x.take(self._host_order(length, stream), axis)
+            order = self._host_order(length, stream)
+            parts = [part for part in (x.data, x.mask) if part is not np.ma.nomask]
+            for part, taken in [(part, part.take(order, axis)) for part in parts]:
+                part[...] = taken
             return
         queue = open_queue(self._device, stream, array, ())
         try:
@@ -116,7 +119,11 @@ class Permutations(Drawing):
         source = array_view("x", x)
         to = None if out is None else writable_view("out", out)
         shape = source.shape
+        if isinstance(out, np.ma.MaskedArray):
+            raise TypeError("out is a masked array, whose mask would stay behind")
         if axis is None:
+            if not shape:
+                raise TypeError("x is 0-dimensional, so it has nothing to shuffle")
             sizes = source.size, 1, 1
         else:
             axis = as_axis(axis, len(shape))

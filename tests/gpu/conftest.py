@@ -29,7 +29,7 @@ def slow_copy(probes):
     kernel = probes.get_function("slow_copy")
 
     def queue(to, source, stream=None):
-        count, cycles = np.int32(to.nbytes // 4), np.int64(2 * 10**8)
+        count, cycles = np.int32(source.nbytes // 4), np.int64(2 * 10**8)
         kernel(to, source, count, cycles, block=(256, 1, 1), grid=(1, 1), stream=stream)
 
     return queue

@@ -62,6 +62,18 @@ def test_pycuda_waits_for_each_fill_on_a_side_stream(rng, side_stream, slow_copy
     assert_same(out + 1, expected(SIZE) + 1)
 
 
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_side_stream_is_ordered_with_pycudas_work(rng, side_stream, slow_copy, is_ours):
+    stream, spare, sevens = side_stream(), zeros(), to_device(np.full(SIZE, 7, np.uint32), "cuda")
+    out = rng.at(0).bits(SIZE, stream=stream) if is_ours else zeros()
+    slow_copy(np.uintp(out.ptr), sevens)
+    rng.bits(out=out, stream=stream)
+    assert_same(out, expected())
+    slow_copy(spare, spare, stream)
+    rng.bits(out=out, stream=stream)
+    assert_same(out.get(), expected(SIZE))
+
+
 def test_a_dropped_array_with_its_fill_pending_is_not_reused_early(
     rng, cuda, side_stream, slow_copy
 ):

@@ -52,6 +52,7 @@ def _keeping_type(method: Callable[..., Any]) -> Callable[..., Any]:
         if not isinstance(result, DeviceArray):
             result.__class__, result._pointer = DeviceArray, vars(result).pop("gpudata")
             result._stream, result._stream_owner = self._stream, self._stream_owner
+            result._on_legacy_too = self._on_legacy_too
         return result
 
     return wrapper
@@ -65,6 +66,7 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
     allocator = staticmethod(_allocate)
     _block_of_pool: Block | None = None
     _pointer: Any = None
+    _on_legacy_too = False
     _stream = LEGACY_STREAM
     _stream_owner: object = None
 
@@ -73,6 +75,7 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
         # PyCUDA's operations read this just before they launch, on the legacy stream.
         if self._stream != LEGACY_STREAM and self.size and not is_blocking(self._stream):
             self._make_wait(LEGACY_STREAM)
+            self._on_legacy_too = True
         return self._exposed_pointer()
 
     @gpudata.setter
@@ -106,10 +109,8 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
         """Its memory, without counting as a use by another library."""
         block = self._block_of_pool
         address = block.address if block else 0 if self._pointer is None else int(self._pointer)
-        dtype, element = self.dtype, _dtypes.from_numpy(self.dtype)
-        return View(
-            self, address, self.shape, self.strides, dtype, element, True, False, self._stream
-        )
+        layout = self.shape, self.strides, self.dtype, _dtypes.from_numpy(self.dtype)
+        return View(self, address, *layout, True, False, self._stream, self._on_legacy_too)
 
     def _make_wait(self, stream: int) -> None:
         if stream != self._stream and self.size:
@@ -126,7 +127,7 @@ class DeviceArray(gpuarray.GPUArray):  # type: ignore[misc]
         return super().get(ary, *arguments, **options)
 
     def copy(self) -> DeviceArray:
-        """In C order, on this array's stream. PyCUDA's own overruns its result for strided views."""
+        """In C order, on this array's stream. PyCUDA's overruns its result for strided views."""
         source = self._hashrand_view()
         queue = StreamQueue(None, None, source, ())
         try:

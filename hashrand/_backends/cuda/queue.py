@@ -25,7 +25,7 @@ from . import context as contexts
 from . import kernels, require
 from .driver import call, check, cu
 from .memory import Block
-from .streams import PER_THREAD_STREAM, stream_handle
+from .streams import PER_THREAD_STREAM, is_blocking, stream_handle
 
 THREADS = 256
 _VERDICT_BYTES = 128
@@ -112,6 +112,10 @@ class StreamQueue:
             ):
                 raise ValueError("an argument is on another GPU or CUDA context than the result")
         others = {view.stream for view in views if view.stream} - {self.stream}
+        if self.stream != LEGACY_STREAM and any(view.on_legacy_too for view in views):
+            others |= set() if is_blocking(self.stream) else {LEGACY_STREAM}
+        self._held += [view.owner for view in views if view.must_be_held]
+        context.ordering.drop_finished()
         for other in others:
             context.ordering.wait(self.stream, other)
         self._others = others
@@ -120,7 +124,7 @@ class StreamQueue:
         try:
             for other in self._others:
                 self.context.ordering.wait(other, self.stream)
-            if self._held and self.stream != LEGACY_STREAM:
+            if self._held:
                 self.context.ordering.hold(self._held, self.stream)
         finally:
             if self._borrowed:
@@ -139,7 +143,7 @@ class StreamQueue:
             dtype,
             allocator,
         )
-        if allocator is not None:
+        if allocator is not None and self.stream != LEGACY_STREAM:
             self._held.append(array)
         return array, address
 

@@ -55,7 +55,11 @@ def draw(request: Request, cursor: Cursor, gpu: int | None) -> DeviceArray | Non
     function = functions.get(stream.engine.number)
     if function is None:
         kernel = kernels.fill_blocks(stream.engine, sampler, request.dtype, 0)
-        function = functions[stream.engine.number] = context.function(kernel)
+        try:
+            function = functions[stream.engine.number] = context.function(kernel)
+        except Exception:
+            cursor.give_back(stream, position, count)
+            raise
     assert request.prepared is not None
     argument = stream.address(position) + pack_fill(block.address, count, rounds) + request.prepared
     status = _native.launch(function, blocks, threads, 0, LEGACY_STREAM, argument)

@@ -65,7 +65,7 @@ class Ordering:
             call(cu.cuStreamWaitEvent, stream, self._event, 0)
 
     def hold(self, memory: object, stream: int) -> None:
-        """Keeps a user's allocation from its own pool until the stream has passed this point."""
+        """Keeps memory from its owner's pool until the stream has passed this point."""
         event = call(cu.cuEventCreate, _NO_TIMING)
         call(cu.cuEventRecord, event, stream)
         self._held.append((event, memory))
