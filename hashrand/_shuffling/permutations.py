@@ -97,7 +97,7 @@ class Permutations(Drawing):
         length = array.shape[axis]
         if isinstance(x, np.ma.MaskedArray):
             order = self._host_order(length, stream)
-            parts = [part for part in (x.data, x.mask) if part is not np.ma.nomask]
+            parts = [part for part in (x.data, x.mask) if isinstance(part, np.ndarray)]
             for part, taken in [(part, part.take(order, axis)) for part in parts]:
                 part[...] = taken
             return
