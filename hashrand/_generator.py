@@ -37,7 +37,7 @@ class Generator(Samplers, RowSamplers, Permutations, Choice, Dumping, Interop):
     - `dtype`: by default that of `out`, else float64 or int64;
     - `out`: an array of any library to fill in C order, which decides the device;
     - `stream`: a CUDA stream of any library, or its handle;
-    - `check`: False skips the check of array parameters, and with it the wait for the GPU.
+    - `check`, if it has parameters: False skips checking arrays, and so the wait for the GPU.
 
     `seed` is a non-negative integer, a list of them, a SeedSequence, or None for the operating
     system's entropy. `engine` is "philox" or "md5". `device` is "cuda", "cuda:N", "cpu", or None

@@ -63,8 +63,8 @@ class RowDrawing(Drawing):
                 target = contiguous_view(out, address, shape, element, queue.on_gpu)
             if request.count:
                 rows = _pack_rows(shape, target, resident)
-                source, position = self._cursor.take(request.count)
-                queue.fill_rows(request, source.engine, source.address(position) + rows)
+                with self._cursor.claim(request.count) as (source, position):
+                    queue.fill_rows(request, source.engine, source.address(position) + rows)
             return out
         finally:
             queue.close()

@@ -45,6 +45,7 @@ CASES = [
     *rows("integers", (0, 3 * 2**30), ("uint32", "int64")),
     *rows("integers", (1, 2**63 + 2**61), ("uint64",)),  # a retry for three values in eight
     *continuous("standard_gamma", (2.5,)),
+    *continuous("standard_gamma", (1.0,)),
     *continuous("gamma", (0.3, 1.7)),
     *continuous("chisquare", (3.5,)),
     *continuous("beta", (0.4, 2.5)),

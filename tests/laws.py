@@ -103,12 +103,12 @@ def rows(method, dtypes, *calls):
 
 inf = float("inf")
 LAWS = [
-    *rows("standard_gamma", BOTH, 1e-3, 0.5, 0.999, 1.0, 2.5, 1e4),
+    *rows("standard_gamma", BOTH, 1e-3, 0.5, 0.999, 1.0, 1.001, 2.5, 1e4),
     *rows("standard_gamma", WIDE, 1e15),
     *rows("gamma", BOTH, (3.0, 0.25), (0.01, 1e20)),
     *rows("chisquare", BOTH, 1.0, 7.5),
     *rows("beta", BOTH, (1e-4, 1e-4), (0.5, 0.5), (0.2, 3.0), (2.0, 5.0), (3e4, 0.7)),
-    *rows("f", BOTH, (5.0, 9.0), (0.5, 1.5), (0.02, 0.03), (1e5, 3.0)),
+    *rows("f", BOTH, (5.0, 9.0), (2.0, 2.0), (0.5, 1.5), (0.02, 0.03), (1e5, 3.0)),
     *rows("poisson", COUNT, 1e-3, 1.0, 9.99, 10.0, 14.2, 50.0, 130.5, 1e4, 1e10, 9e18),
     *rows("binomial", COUNT, (1, 0.5), (19, 0.5), (20, 0.5), (100, 0.3), (100, 0.95), (40, 0.74)),
     *rows("binomial", COUNT, (10**12, 9.9e-12), (10**12, 1.01e-11), (10**5, 0.6), (10**13, 0.3)),

@@ -246,3 +246,21 @@ def test_out_may_be_a_host_parameter():
     rng, alpha = Generator(1, device="cpu"), np.full((5, 3), 0.7)
     expected = rng.at(0).dirichlet(alpha)
     assert_same(rng.dirichlet(alpha, out=alpha), expected)
+
+
+def test_rounding_in_cov_is_not_amplified(rng):
+    t = np.linspace(0, 10, 50)
+    rounded = np.exp(-2 * (t[:, None] - t) ** 2).round(3)
+    values = asnumpy(rng.multivariate_normal(np.zeros(50), rounded, 10**5, check_valid="ignore"))
+    assert abs(np.cov(values.T) - rounded).max() < 0.03
+
+    noisy = [[1e-20, 1e-9, 1e-9], [1e-9, 1, 0], [1e-9, 0, 1]]
+    values = asnumpy(rng.multivariate_normal(np.zeros(3), noisy, 10**5))
+    assert abs(np.cov(values.T) - noisy).max() < 0.03
+
+
+def test_a_rounded_softmax_never_picks_its_masked_last_class(rng):
+    weights = np.random.default_rng(0).random((200, 9)) * ([1] * 8 + [0])
+    pvals = (weights / weights.sum(1, keepdims=True)).astype("f2")
+    counts = asnumpy(rng.multinomial(10**5, pvals))
+    assert not counts[:, -1].any() and (counts.sum(1) == 10**5).all()

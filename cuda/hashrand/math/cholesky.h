@@ -38,7 +38,7 @@ HASHRAND_FN void for_each_entry(const Team& team, u64 size, Visit visit) {
 }
 
 // Row p of F is found when variable p is the one with the largest share of its variance still
-// unexplained. That choice does not depend on the variables' units.
+// unexplained. On a tie the larger variance goes first, since a tiny one may be rounding error.
 template <class T, class Team> HASHRAND_FN void factor_covariance(const Factoring& job, Team team) {
   const u64 size = job.size, width = factor_width(size);
   F64 *residual = job.work, *deviation = residual + size * size;
@@ -66,12 +66,17 @@ template <class T, class Team> HASHRAND_FN void factor_covariance(const Factorin
 
   for (u64 step = 0; step < size; ++step) {
     u64 pivot = 0;
-    for (u64 i = 1; i < size; ++i) pivot = share[i] > share[pivot] ? i : pivot;
+    for (u64 i = 1; i < size; ++i) {
+      const bool is_tied = share[i] == share[pivot];
+      if (is_tied ? deviation[i] > deviation[pivot] : share[i] > share[pivot]) pivot = i;
+    }
     if (share[pivot] <= to<F64>(size) * 0x1p-50) break;  // what is left is rounding error
     const F64 root = sqrt(residual[pivot * size + pivot]);
     for (u64 i = team.number; i < size; i += team.count) {
       const F64 quotient = residual[pivot * size + i] / root;
-      loading[i] = share[i] < 0 ? 0 : clamp(quotient, -deviation[i], deviation[i]);
+      // If cov is slightly indefinite, no variable may be given more variance than it has left.
+      const F64 most = sqrt(greater(residual[i * size + i], F64(0)));
+      loading[i] = share[i] < 0 ? 0 : clamp(quotient, -most, most);
       factor[pivot * width + i] = to<Real<T>>(loading[i]).raw;
     }
     team.any(false);

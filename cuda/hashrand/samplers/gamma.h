@@ -24,10 +24,33 @@ template <class R> class GammaLaw {
   HASHRAND_FN explicit GammaLaw(F64 shape) : d_(to<R>(shape + (shape < 1 ? 2.0 / 3 : -1.0 / 3))) {
     c_ = 1 / sqrt(9 * d_);
     if (shape < 1) boost_ = -1 / to<R>(greater(shape, F64(least_shape<T> / 2)));
+    if (shape == 1) boost_ = 1;
   }
 
   template <class Source> HASHRAND_FN bool attempt(Source& source, GammaVariate<R>& result) const {
-    const NormalAndUniform<R> pair(source.next128());
+    const bool is_exponential = boost_ > 0;
+    result = {1, 0};
+    if (!is_exponential && !try_cube(NormalAndUniform<R>(source.next128()), result.body)) return false;
+    if (boost_ != 0) {
+      const R exponential = Tail<R>::of(first_half(source.next128())).exponential();
+      if (is_exponential) {
+        result.body = exponential;
+      } else {
+        result.log_factor = boost_ * exponential;
+      }
+    }
+    return true;
+  }
+
+  template <class Source> HASHRAND_FN GammaVariate<R> operator()(Source& source) const {
+    GammaVariate<R> result;
+    HASHRAND_NO_UNROLL
+    for (int left = max_attempts; left && !attempt(source, result); --left) continue;
+    return result;
+  }
+
+ private:
+  HASHRAND_FN bool try_cube(NormalAndUniform<R> pair, R& body) const {
     const R t = c_ * pair.z, w = t + 1, square = pair.z * pair.z;
     if (w <= 0) return false;
     if (pair.u > fma(square * square, T(-0.0331), 1)) {
@@ -35,24 +58,14 @@ template <class R> class GammaLaw {
       R log_ratio = d_ * fma(t * t, T(1.5) - t, 3 * log1p_minus(t));
       if (log_of_normal(pair.u) > log_ratio) return false;
     }
-    result.body = t < T(-0.25) ? d_ * w * (w * w) : fma(d_ * t, fma(t, t + 3, 3), d_);
-    result.log_factor = 0;
-    if (boost_ != 0) {
-      result.log_factor = boost_ * Tail<R>::of(first_half(source.next128())).exponential();
-    }
+    body = t < T(-0.25) ? d_ * w * (w * w) : fma(d_ * t, fma(t, t + 3, 3), d_);
     return true;
   }
 
-  template <class Source> HASHRAND_FN GammaVariate<R> operator()(Source& source) const {
-    GammaVariate<R> result = {1, 0};
-    HASHRAND_NO_UNROLL
-    for (int left = max_attempts; left && !attempt(source, result); --left) continue;
-    return result;
-  }
-
- private:
   R d_, c_;
-  R boost_ = 0;  // below shape 1, a variate of shape + 1 is multiplied by u^(1 / shape)
+  // Below shape 1 it is -1 / shape: a variate of shape + 1 is multiplied by u^(1 / shape).
+  // At shape 1, where the law is exponential, it is 1.
+  R boost_ = 0;
 };
 
 template <class T> struct Gamma : PerAttempt {
@@ -118,17 +131,18 @@ HASHRAND_REAL_SAMPLER(Beta)
 template <class R> class MeanRatio {
  public:
   HASHRAND_FN MeanRatio(F64 a, F64 b)
-      : a_(to<R>(greater(a, F64(1)))), b_(to<R>(greater(b, F64(1)))) {
+      : per_a_(to<R>(1 / greater(a, F64(1)))), per_b_(to<R>(1 / greater(b, F64(1)))) {
     if (a < 1 || b < 1) shift_ = to<R>(log(lesser(b, F64(1))) - log(lesser(a, F64(1))));
   }
 
   HASHRAND_FN R operator()(GammaVariate<R> x, GammaVariate<R> y) const {
-    const R ratio = (x.body / a_) / (y.body / b_), gap = x.log_factor - y.log_factor + shift_;
+    const R ratio = (x.body * per_a_) / (y.body * per_b_);
+    const R gap = x.log_factor - y.log_factor + shift_;
     return GammaVariate<R>{greater(ratio, R::from_bits(1)), gap}.times(1);
   }
 
  private:
-  R a_, b_, shift_ = 0;
+  R per_a_, per_b_, shift_ = 0;
 };
 
 template <class T> struct FisherF : PerAttempt {

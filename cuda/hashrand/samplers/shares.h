@@ -94,6 +94,10 @@ struct Multinomial : PerRow {
     u64 left = row.parameter(0).at<Integer>().bits;
     Remainder rest;
     HASHRAND_NO_UNROLL
+    for (u64 j = 0; j < row.length; ++j) rest.subtract(row.parameter(1).at<F64>(j));
+    // A shortfall that is only rounding must not go to the last class, whose chance may be 0.
+    rest = {1, abs(rest.value()) <= row.parameter(2).at<F64>() ? -rest.value() : F64(0)};
+    HASHRAND_NO_UNROLL
     for (u64 j = 0; j + 1 < row.length; ++j) {
       const F64 p = row.parameter(1).at<F64>(j);
       u64 count = 0;
