@@ -21,7 +21,8 @@ const Isa& isa();
 using FastCall = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t);
 
 inline PyMethodDef method(const char* name, FastCall function) {
-  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(function)), METH_FASTCALL, nullptr};
+  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(function)), METH_FASTCALL,
+          nullptr};
 }
 
 // A copy, aligned, of a struct that Python packed.

@@ -69,7 +69,8 @@ template <class Managed> struct Export : Managed {
                     1, made->shape, made->strides, 0};
     made->owner = Py_NewRef(args[0]);
     made->deleter = release;
-    PyObject* capsule = PyCapsule_New(static_cast<Managed*>(made), Managed::name, release_if_unused);
+    PyObject* capsule =
+        PyCapsule_New(static_cast<Managed*>(made), Managed::name, release_if_unused);
     if (!capsule) release(made);
     return capsule;
   }
@@ -83,13 +84,15 @@ PyObject* to_dlpack(PyObject*, PyObject* const* args, Py_ssize_t) {
 PyObject* tuple_of(const int64_t* numbers, int count) {
   if (!numbers && count) Py_RETURN_NONE;
   PyObject* tuple = PyTuple_New(count);
-  for (int i = 0; tuple && i < count; ++i) PyTuple_SetItem(tuple, i, PyLong_FromLongLong(numbers[i]));
+  for (int i = 0; tuple && i < count; ++i)
+    PyTuple_SetItem(tuple, i, PyLong_FromLongLong(numbers[i]));
   return tuple;
 }
 
 PyObject* describe(const Tensor& t, bool read_only) {
   return Py_BuildValue("KiiNNN", u64(uintptr_t(t.data) + t.byte_offset), t.code, t.bits * t.lanes,
-                       tuple_of(t.shape, t.ndim), tuple_of(t.strides, t.ndim), PyBool_FromLong(read_only));
+                       tuple_of(t.shape, t.ndim), tuple_of(t.strides, t.ndim),
+                       PyBool_FromLong(read_only));
 }
 
 // (capsule) -> (address, type code, bits, shape, strides in elements or None, read-only).
@@ -97,7 +100,8 @@ PyObject* describe(const Tensor& t, bool read_only) {
 PyObject* read_dlpack(PyObject*, PyObject* const* args, Py_ssize_t) {
   if (PyCapsule_IsValid(args[0], Versioned::name)) {
     const auto* managed = static_cast<Versioned*>(PyCapsule_GetPointer(args[0], Versioned::name));
-    if (managed->major != 1) return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->major);
+    if (managed->major != 1)
+      return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->major);
     return describe(managed->tensor, managed->flags & 1);
   }
   const auto* managed = static_cast<Legacy*>(PyCapsule_GetPointer(args[0], Legacy::name));
@@ -106,6 +110,7 @@ PyObject* read_dlpack(PyObject*, PyObject* const* args, Py_ssize_t) {
 
 }  // namespace
 
-PyMethodDef dlpack_methods[] = {method("to_dlpack", to_dlpack), method("read_dlpack", read_dlpack), {}};
+PyMethodDef dlpack_methods[] = {
+    method("to_dlpack", to_dlpack), method("read_dlpack", read_dlpack), {}};
 
 }  // namespace native

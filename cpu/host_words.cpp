@@ -153,7 +153,8 @@ PyObject* new_word_source(PyObject*, PyObject* const*, Py_ssize_t) {
   return owner;
 }
 
-// (source, the capsule of the BitGenerator that reads it, the sampler Bits64, engine, packed Address)
+// (source, the capsule of the BitGenerator that reads it, the sampler Bits64, engine, packed
+// Address)
 PyObject* seek_word_source(PyObject*, PyObject* const* args, Py_ssize_t) {
   Unpacked<hashrand::Address> address;
   WordSource* source = source_of(args[0]);

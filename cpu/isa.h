@@ -26,7 +26,8 @@ struct Isa {
   const Sampler* samplers;
   int sampler_count;
   // Elements [begin, end) of a walk. With no `prepared` sampler, each element builds its own.
-  void (*fill)(const Sampler&, int engine, const void* walk, const void* prepared, u64 begin, u64 end);
+  void (*fill)(const Sampler&, int engine, const void* walk, const void* prepared, u64 begin,
+               u64 end);
   const char* (*find_fault)(const Sampler&, const void* walk, u64 begin, u64 end);
   // Blocks n, n + 1, ..., with `count` rounded up to a multiple of 16.
   void (*hash)(int engine, const void* key, u64 n, u32 domain, u32 count, void* out);
@@ -38,7 +39,8 @@ extern const Isa avx2;
 
 // The AVX2 code hands Philox to this `hash_run` where the processor allows.
 extern bool use_avx512;
-void philox_avx512(const void* key, u64 n, u32 domain, u32 count, void* out, const void* destination);
+void philox_avx512(const void* key, u64 n, u32 domain, u32 count, void* out,
+                   const void* destination);
 #endif
 
 }  // namespace native

@@ -18,8 +18,13 @@ inline int bits_for(u64 count) { return count < 2 ? 0 : 64 - __builtin_clzll(cou
 class LineKeys {
  public:
   // Tests pass a `mask` that is not all ones, to make keys crowd together and tie.
-  LineKeys(const Isa& set, int engine, const hashrand::Lines& lines, const hashrand::Block& mask, u64 line)
-      : set_(set), engine_(engine), lines_(lines), mask_(mask), first_(lines.first_position(line)) {}
+  LineKeys(const Isa& set, int engine, const hashrand::Lines& lines, const hashrand::Block& mask,
+           u64 line)
+      : set_(set),
+        engine_(engine),
+        lines_(lines),
+        mask_(mask),
+        first_(lines.first_position(line)) {}
 
   hashrand::SortKey whole(u64 index) const {
     hashrand::Block block = unmasked(index);
@@ -35,7 +40,8 @@ class LineKeys {
     for (; begin < end; begin += run) {
       const u32 count = u32(std::min<u64>(run, end - begin));
       if (lines_.inner == 1) {
-        set_.hash(engine_, &lines_.address.key, first_ + begin, hashrand::domains::sort_key, count, blocks);
+        set_.hash(engine_, &lines_.address.key, first_ + begin, hashrand::domains::sort_key, count,
+                  blocks);
       } else {
         for (u32 i = 0; i < count; ++i) blocks[i] = unmasked(begin + i);
       }

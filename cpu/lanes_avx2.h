@@ -71,10 +71,18 @@ struct PackedLanes {
   HASHRAND_FN PackedLanes(Register front, Register back) : front(front), back(back) {}
   HASHRAND_FN explicit PackedLanes(u32 word) : front(Register{} + word), back(front) {}
 
-  HASHRAND_FN PackedLanes operator+(PackedLanes b) const { return {front + b.front, back + b.back}; }
-  HASHRAND_FN PackedLanes operator^(PackedLanes b) const { return {front ^ b.front, back ^ b.back}; }
-  HASHRAND_FN PackedLanes operator&(PackedLanes b) const { return {front & b.front, back & b.back}; }
-  HASHRAND_FN PackedLanes operator|(PackedLanes b) const { return {front | b.front, back | b.back}; }
+  HASHRAND_FN PackedLanes operator+(PackedLanes b) const {
+    return {front + b.front, back + b.back};
+  }
+  HASHRAND_FN PackedLanes operator^(PackedLanes b) const {
+    return {front ^ b.front, back ^ b.back};
+  }
+  HASHRAND_FN PackedLanes operator&(PackedLanes b) const {
+    return {front & b.front, back & b.back};
+  }
+  HASHRAND_FN PackedLanes operator|(PackedLanes b) const {
+    return {front | b.front, back | b.back};
+  }
   HASHRAND_FN PackedLanes operator<<(int bits) const { return {front << bits, back << bits}; }
   HASHRAND_FN PackedLanes operator>>(int bits) const { return {front >> bits, back >> bits}; }
 
@@ -86,8 +94,10 @@ struct PackedLanes {
 
   static HASHRAND_FN void store(const BlockOf<PackedLanes>& blocks, Block* out) {
     const PackedLanes* w = blocks.word;
-    transpose(__m256i(w[0].front), __m256i(w[1].front), __m256i(w[2].front), __m256i(w[3].front), out);
-    transpose(__m256i(w[0].back), __m256i(w[1].back), __m256i(w[2].back), __m256i(w[3].back), out + 8);
+    transpose(__m256i(w[0].front), __m256i(w[1].front), __m256i(w[2].front), __m256i(w[3].front),
+              out);
+    transpose(__m256i(w[0].back), __m256i(w[1].back), __m256i(w[2].back), __m256i(w[3].back),
+              out + 8);
   }
 
  private:

@@ -42,7 +42,8 @@ PyObject* is_capturing(PyObject*, PyObject* const* args, Py_ssize_t) {
 // (function, blocks, threads, shared bytes, stream, the one argument as bytes) -> CUresult
 PyObject* launch(PyObject*, PyObject* const* args, Py_ssize_t) {
   void* function = PyLong_AsVoidPtr(args[0]);
-  const u32 blocks = u32(PyLong_AsUnsignedLong(args[1])), threads = u32(PyLong_AsUnsignedLong(args[2]));
+  const u32 blocks = u32(PyLong_AsUnsignedLong(args[1])),
+            threads = u32(PyLong_AsUnsignedLong(args[2]));
   const u32 shared = u32(PyLong_AsUnsignedLong(args[3]));
   void* stream = PyLong_AsVoidPtr(args[4]);
   char* data;
@@ -54,7 +55,8 @@ PyObject* launch(PyObject*, PyObject* const* args, Py_ssize_t) {
   std::memcpy(argument, data, size);
   void* arguments[] = {argument};
   PyThreadState* python = PyEval_SaveThread();  // a full queue makes the launch wait
-  const int status = launch_kernel(function, blocks, 1, 1, threads, 1, 1, shared, stream, arguments, nullptr);
+  const int status =
+      launch_kernel(function, blocks, 1, 1, threads, 1, 1, shared, stream, arguments, nullptr);
   PyEval_RestoreThread(python);
   return PyLong_FromLong(status);
 }

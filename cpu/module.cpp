@@ -42,8 +42,15 @@ PyMethodDef methods[] = {
     {},
 };
 
-PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, "hashrand._native", nullptr, -1, methods, nullptr, nullptr, nullptr, nullptr};
+PyModuleDef definition = {PyModuleDef_HEAD_INIT,
+                          "hashrand._native",
+                          nullptr,
+                          -1,
+                          methods,
+                          nullptr,
+                          nullptr,
+                          nullptr,
+                          nullptr};
 
 }  // namespace
 

@@ -24,7 +24,8 @@ struct Loops {
 };
 
 // Compilers do not vectorise a table lookup. So a sampler runs once with a lookup that only notes
-// the row it wants, which leaves little of it; the rows are copied; and it runs again on the copies.
+// the row it wants, which leaves little of it; the rows are copied; and it runs again on the
+// copies.
 template <class Table> struct NotingLookup {
   u32* number;
 
@@ -50,7 +51,9 @@ template <class S> struct LoopsOf {
     return nullptr;
   }
 
-  static HASHRAND_COLD const char* fault(const Parameter* parameters) { return fault_of<S>(parameters); }
+  static HASHRAND_COLD const char* fault(const Parameter* parameters) {
+    return fault_of<S>(parameters);
+  }
 
   // Out of line, so that a sampler's code is compiled once.
   static HASHRAND_COLD Value one(const S& sampler, StreamHandle stream, u64 position) {
@@ -63,7 +66,8 @@ template <class S> struct LoopsOf {
     u32 done = 0;
     if constexpr (is_per_block<S>) {
       if (span.step == 1 && span.count > 1) {
-        if (span.position % S::values_per_input) out[done++] = one(sampler, span.stream, span.position);
+        if (span.position % S::values_per_input)
+          out[done++] = one(sampler, span.stream, span.position);
         const u32 inputs = (span.count - done) / S::values_per_input;
         transform_run(sampler, span.stream, span.position + done, inputs, out + done);
         done += inputs * S::values_per_input;
@@ -76,9 +80,9 @@ template <class S> struct LoopsOf {
 
   static void varying(const Parameter (*parameters)[max_parameters], const Span& span, void* out) {
     for (u32 i = 0; i < span.count; ++i) {
-      static_cast<Value*>(out)[i] =
-          fault(parameters[i]) ? invalid<Value>()
-                               : one(build<S>(parameters[i]), span.stream, span.position + i * span.step);
+      static_cast<Value*>(out)[i] = fault(parameters[i]) ? invalid<Value>()
+                                                         : one(build<S>(parameters[i]), span.stream,
+                                                               span.position + i * span.step);
     }
   }
 
@@ -106,7 +110,8 @@ template <class S> struct LoopsOf {
     u32 any_rare = 0;
     for (u64 i = 0; i < count; ++i) {
       any_rare |= sampler.is_rare(inputs[i]);
-      const auto result = sampler.common(inputs[i], CopiedLookup<Table>{rows + (Table::size ? i : 0)});
+      const auto result =
+          sampler.common(inputs[i], CopiedLookup<Table>{rows + (Table::size ? i : 0)});
       HASHRAND_UNROLL
       for (u32 v = 0; v < each; ++v) out[i * each + v] = sampler.finish(member(result, int(v)));
     }

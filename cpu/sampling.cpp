@@ -30,8 +30,9 @@ PyObject* samplers(PyObject*, PyObject* const*, Py_ssize_t) {
 // (key, sequence) -> a packed Key
 PyObject* pack_key(PyObject*, PyObject* const* args, Py_ssize_t) {
   const hashrand::Key key(PyLong_AsUnsignedLongLong(args[0]), u32(PyLong_AsUnsignedLong(args[1])));
-  return PyErr_Occurred() ? nullptr
-                          : PyBytes_FromStringAndSize(reinterpret_cast<const char*>(&key), sizeof key);
+  return PyErr_Occurred()
+             ? nullptr
+             : PyBytes_FromStringAndSize(reinterpret_cast<const char*>(&key), sizeof key);
 }
 
 // (engine, packed Address, domain) -> the four words of the block numbered by the position
@@ -94,7 +95,8 @@ PyObject* fill(PyObject*, PyObject* const* args, Py_ssize_t) {
   if (!address.read(args[4])) return nullptr;
   const auto storage = hashrand::Storage(PyLong_AsLong(args[6]));
   const u64 out = PyLong_AsUnsignedLongLong(args[5]), count = PyLong_AsUnsignedLongLong(args[7]);
-  return run_walk(args, {*address, count, 1, {count}, {1}, {out, storage, 0, {size_of(storage)}}, {}});
+  return run_walk(args,
+                  {*address, count, 1, {count}, {1}, {out, storage, 0, {size_of(storage)}}, {}});
 }
 
 // (sampler, threads, packed Walk) -> the fault of the first bad element, or None
@@ -106,11 +108,12 @@ PyObject* find_fault(PyObject*, PyObject* const* args, Py_ssize_t) {
   std::mutex lock;
   const char* first_fault = nullptr;
   u64 first_begin = ~u64(0);
-  if (!parallel_for(walk->count, grain, PyLong_AsUnsignedLongLong(args[1]), [&](u64 begin, u64 end) {
-        const char* fault = set.find_fault(sampler, walk.bytes, begin, end);
-        std::lock_guard<std::mutex> guard(lock);
-        if (fault && begin < first_begin) first_fault = fault, first_begin = begin;
-      })) {
+  if (!parallel_for(walk->count, grain, PyLong_AsUnsignedLongLong(args[1]),
+                    [&](u64 begin, u64 end) {
+                      const char* fault = set.find_fault(sampler, walk.bytes, begin, end);
+                      std::lock_guard<std::mutex> guard(lock);
+                      if (fault && begin < first_begin) first_fault = fault, first_begin = begin;
+                    })) {
     return nullptr;
   }
   return Py_BuildValue("z", first_fault);

@@ -30,15 +30,17 @@ struct SortJob {
 
 bool sort_short_lines(const SortJob& job) {
   const u64 length = job.lines.length;
-  return parallel_for(job.lines.count, 2 * cached_entries / length, job.threads, [&](u64 begin, u64 end) {
-    EntrySorter sorter(length);
-    std::vector<u64> entries(length);
-    for (u64 line = begin; line < end; ++line) {
-      const LineKeys keys = job.keys(line);
-      keys.for_each(0, length, [&](u64 index, u64 key) { entries[index] = sorter.entry(key, index); });
-      sorter.sort(entries.data(), length, keys, job.place(line, 0), job.out_size);
-    }
-  });
+  return parallel_for(
+      job.lines.count, 2 * cached_entries / length, job.threads, [&](u64 begin, u64 end) {
+        EntrySorter sorter(length);
+        std::vector<u64> entries(length);
+        for (u64 line = begin; line < end; ++line) {
+          const LineKeys keys = job.keys(line);
+          keys.for_each(0, length,
+                        [&](u64 index, u64 key) { entries[index] = sorter.entry(key, index); });
+          sorter.sort(entries.data(), length, keys, job.place(line, 0), job.out_size);
+        }
+      });
 }
 
 // Counts the keys by their top bits, deals entries into those buckets, and sorts each bucket.
@@ -71,8 +73,8 @@ bool sort_long_line(const SortJob& job, u64 line, u64* entries) {
          parallel_for(buckets, 8, job.threads, [&](u64 begin, u64 end) {
            EntrySorter sorter(length);
            for (u64 b = begin; b < end; ++b) {
-             sorter.sort(entries + starts[b], starts[b + 1] - starts[b], keys, job.place(line, starts[b]),
-                         job.out_size);
+             sorter.sort(entries + starts[b], starts[b + 1] - starts[b], keys,
+                         job.place(line, starts[b]), job.out_size);
            }
          });
 }
@@ -83,8 +85,13 @@ PyObject* sort_keys(PyObject*, PyObject* const* args, Py_ssize_t) {
   Unpacked<Lines> lines;
   Unpacked<hashrand::Block> mask;
   if (!lines.read(args[2]) || !mask.read(args[3])) return nullptr;
-  const SortJob job = {isa(), int(PyLong_AsLong(args[0])), *lines, *mask, PyLong_AsUnsignedLongLong(args[1]),
-                       static_cast<char*>(PyLong_AsVoidPtr(args[4])), int(PyLong_AsLong(args[5]))};
+  const SortJob job = {isa(),
+                       int(PyLong_AsLong(args[0])),
+                       *lines,
+                       *mask,
+                       PyLong_AsUnsignedLongLong(args[1]),
+                       static_cast<char*>(PyLong_AsVoidPtr(args[4])),
+                       int(PyLong_AsLong(args[5]))};
   void* const scratch = PyLong_AsVoidPtr(args[6]);
   if (lines->length <= cached_entries) return sort_short_lines(job) ? Py_NewRef(Py_None) : nullptr;
   try {

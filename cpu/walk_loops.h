@@ -9,7 +9,8 @@ namespace hashrand {
 
 inline constexpr u32 varying_tile = 128;
 
-template <class Visit> void for_each_tile(const Walk& walk, u64 begin, u64 end, u32 most, Visit visit) {
+template <class Visit> void for_each_tile(const Walk& walk, u64 begin, u64 end, u32 most,
+                                          Visit visit) {
   const u64 length = walk.shape[walk.axes - 1];
   if (walk.gather.indices.strides[walk.axes - 1]) most = 1;  // a tile's positions are evenly spaced
   while (begin < end) {
@@ -24,11 +25,13 @@ inline void gather(const Walk& walk, const Place& place, u32 count, int paramete
   for (int p = 0; p < parameter_count; ++p) {
     const Operand operand = walk.parameters[p];
     const i64 stride = operand.strides[walk.axes - 1];
-    for (u32 i = 0; i < count; ++i) parameters[i][p] = operand.load(place.parameters[p] + i * stride);
+    for (u32 i = 0; i < count; ++i)
+      parameters[i][p] = operand.load(place.parameters[p] + i * stride);
   }
 }
 
-template <class Value, class Out> void scatter(const void* values, u32 count, char* out, i64 stride) {
+template <class Value, class Out> void scatter(const void* values, u32 count, char* out,
+                                               i64 stride) {
   auto copy = [&](i64 step) {
     for (i64 i = 0; i < count; ++i) {
       const Out value = narrow<Out>(static_cast<const Value*>(values)[i]);
@@ -48,8 +51,8 @@ template <class Value> auto scatter_for(Storage storage) {
   }
 }
 
-inline void fill(const native::Sampler& sampler, int engine, const void* packed, const void* prepared,
-                 u64 begin, u64 end) {
+inline void fill(const native::Sampler& sampler, int engine, const void* packed,
+                 const void* prepared, u64 begin, u64 end) {
   const Walk& walk = *static_cast<const Walk*>(packed);
   const Loops& loops = *static_cast<const Loops*>(sampler.loops);
   const int size = loops.value_size;
@@ -63,23 +66,25 @@ inline void fill(const native::Sampler& sampler, int engine, const void* packed,
   alignas(32) u64 values[tile];
   Parameter parameters[varying_tile][max_parameters];
 
-  for_each_tile(walk, begin, end, prepared ? tile : varying_tile, [&](const Place& place, u32 count) {
-    const Span span = {{&stream}, place.position, walk.position_strides[walk.axes - 1], count};
-    char* out = reinterpret_cast<char*>(walk.out.data + place.out);
-    const bool direct = same_layout && u64(out) % size == 0;
-    void* target = direct ? static_cast<void*>(out) : values;
-    if (prepared) {
-      loops.constant(prepared, span, target);
-    } else {
-      gather(walk, place, count, sampler.parameter_count, parameters);
-      loops.varying(parameters, span, target);
-    }
-    if (!direct) store(values, count, out, stride);
-    return true;
-  });
+  for_each_tile(
+      walk, begin, end, prepared ? tile : varying_tile, [&](const Place& place, u32 count) {
+        const Span span = {{&stream}, place.position, walk.position_strides[walk.axes - 1], count};
+        char* out = reinterpret_cast<char*>(walk.out.data + place.out);
+        const bool direct = same_layout && u64(out) % size == 0;
+        void* target = direct ? static_cast<void*>(out) : values;
+        if (prepared) {
+          loops.constant(prepared, span, target);
+        } else {
+          gather(walk, place, count, sampler.parameter_count, parameters);
+          loops.varying(parameters, span, target);
+        }
+        if (!direct) store(values, count, out, stride);
+        return true;
+      });
 }
 
-inline const char* find_fault(const native::Sampler& sampler, const void* packed, u64 begin, u64 end) {
+inline const char* find_fault(const native::Sampler& sampler, const void* packed, u64 begin,
+                              u64 end) {
   const Walk& walk = *static_cast<const Walk*>(packed);
   const Loops& loops = *static_cast<const Loops*>(sampler.loops);
   Parameter parameters[varying_tile][max_parameters];

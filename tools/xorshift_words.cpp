@@ -19,6 +19,7 @@ int main(int count, char** arguments) {
   if (name == "Xorshift64Star") return write_words<hashrand::Xorshift64Star>();
   if (name == "Xorshift1024Star") return write_words<hashrand::Xorshift1024Star>();
   if (name == "Xorshift128") return write_words<hashrand::Xorshift128>();
-  std::fputs("usage: xorshift_words PhiloxRng|Xorshift64Star|Xorshift1024Star|Xorshift128\n", stderr);
+  std::fputs("usage: xorshift_words PhiloxRng|Xorshift64Star|Xorshift1024Star|Xorshift128\n",
+             stderr);
   return 2;
 }

@@ -14,7 +14,8 @@ struct Integer {
 
   Integer() = default;
   HASHRAND_FN Integer(u64 bits, bool negative) : bits(bits), negative(negative) {}
-  template <class T> HASHRAND_FN Integer(T value) : bits(u64(value)), negative(value < 1 && value) {}
+  template <class T> HASHRAND_FN Integer(T value)
+      : bits(u64(value)), negative(value < 1 && value) {}
 
   friend HASHRAND_FN bool operator<(Integer a, Integer b) {
     return a.negative != b.negative ? a.negative : a.bits < b.bits;

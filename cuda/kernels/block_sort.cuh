@@ -22,7 +22,8 @@ inline __device__ __noinline__ Block md5_sort_block(u64 key, u64 position, u32 s
   return Md5::block(key, position, sequence, domains::sort_key);
 }
 
-template <class Engine> __device__ __forceinline__ Block sort_block(const Lines& lines, u64 position) {
+template <class Engine> __device__ __forceinline__ Block sort_block(const Lines& lines,
+                                                                    u64 position) {
   const Key& key = lines.address.key;
   if constexpr (is_same<Engine, Md5>) {
     return md5_sort_block(key.value(), position, key.sequence);
@@ -31,7 +32,8 @@ template <class Engine> __device__ __forceinline__ Block sort_block(const Lines&
   }
 }
 
-// The sum of `value` over the lower threads of a block. `warp_sums` is shared; the call has a barrier.
+// The sum of `value` over the lower threads of a block. `warp_sums` is shared; the call has a
+// barrier.
 __device__ __forceinline__ u32 sum_below(u32 value, u32* warp_sums) {
   const u32 lane = threadIdx.x % 32, warp = threadIdx.x / 32;
   u32 sum = value;
@@ -148,13 +150,14 @@ struct BlockSort {
 
  private:
   template <class KeyOf>
-  static __device__ __forceinline__ u32 rank_by_whole_keys(const Shared& shared, u32 run, u32 element,
-                                                           KeyOf key_of) {
+  static __device__ __forceinline__ u32 rank_by_whole_keys(const Shared& shared, u32 run,
+                                                           u32 element, KeyOf key_of) {
     const SortKey own = key_of(element);
     const u32 first = run & 0xffff, size = run >> 16;
     u32 rank = first;
 #pragma unroll 1
-    for (u32 k = first; k < first + size; ++k) rank += key_of(shared.entries[k] & element_mask) < own;
+    for (u32 k = first; k < first + size; ++k)
+      rank += key_of(shared.entries[k] & element_mask) < own;
     return rank;
   }
 };

@@ -18,7 +18,8 @@ template <class T, int Size> struct alignas(sizeof(T) * Size) Vector { T item[Si
 
 // Shifted fills leave cache lines partly written for a while, and run faster with streaming stores.
 // The intrinsic also keeps the compiler from splitting the store to share code with a scalar one.
-template <bool Streaming, class V> __device__ __forceinline__ void store(V* target, const V& vector) {
+template <bool Streaming, class V> __device__ __forceinline__ void store(V* target,
+                                                                         const V& vector) {
   if constexpr (Streaming && sizeof(V) == 16) {
     __stcs(reinterpret_cast<uint4*>(target), bit_cast<uint4>(vector));
   } else {
@@ -148,9 +149,11 @@ template <class Engine, class S, class Out> struct WarpFill {
   }
 };
 
-// Any `Carry` gives the right result; (pointer / sizeof(Out) - position) % group size gives it fast.
+// Any `Carry` gives the right result; (pointer / sizeof(Out) - position) % group size gives it
+// fast.
 template <class Engine, class S, class Out, int Carry>
-__global__ void __launch_bounds__(256, 4) fill_blocks(const __grid_constant__ BlockFill<S, Out> fill) {
+__global__ void __launch_bounds__(256, 4)
+    fill_blocks(const __grid_constant__ BlockFill<S, Out> fill) {
   using Warp = WarpFill<Engine, S, Out>;
   constexpr u32 size = Warp::size, row = 32 * size;
   const auto lookup = SharedLookup<typename S::Table>::load();
@@ -163,7 +166,8 @@ __global__ void __launch_bounds__(256, 4) fill_blocks(const __grid_constant__ Bl
   const u64 groups_before = u64(blockIdx.x) * (blockDim.x * rounds);
   const u64 first_group = fill.address.position / size - lead / size + groups_before;
   const u32 own_group = (threadIdx.x - lane) * rounds + lane;
-  const Warp warp = {fill, lane, first_group + own_group, i64((groups_before + own_group) * size) - lead};
+  const Warp warp = {fill, lane, first_group + own_group,
+                     i64((groups_before + own_group) * size) - lead};
 
   const i64 warp_start = warp.index - lane * size;
   const bool inside = warp_start >= 0 && u64(warp_start) + rounds * row <= fill.count;

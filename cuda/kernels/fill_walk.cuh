@@ -72,7 +72,8 @@ __global__ void __launch_bounds__(256) find_fault(const __grid_constant__ Checke
   });
   Verdict* verdict = reinterpret_cast<Verdict*>(check.verdict);
   if (fault && atomicExch(&verdict->found, 1u) == 0) {
-    for (u32 i = 0; fault[i] && i + 1 < sizeof verdict->message; ++i) verdict->message[i] = fault[i];
+    for (u32 i = 0; fault[i] && i + 1 < sizeof verdict->message; ++i)
+      verdict->message[i] = fault[i];
   }
 }
 

@@ -68,7 +68,9 @@ template <class Unit> struct Reorder {
   __device__ __forceinline__ Unit& at(u64 row, u64 unit) const {
     return reinterpret_cast<Unit*>(rows + i64(row) * row_stride)[unit];
   }
-  __device__ __forceinline__ u64 groups() const { return (u64(count) + group_size - 1) / group_size; }
+  __device__ __forceinline__ u64 groups() const {
+    return (u64(count) + group_size - 1) / group_size;
+  }
 };
 
 template <class Unit>
@@ -76,7 +78,8 @@ __global__ void __launch_bounds__(256) cut_cycles(const __grid_constant__ Reorde
   const u64 thread = u64(blockIdx.x) * blockDim.x + threadIdx.x;
   const u64 group = thread / reorder.units;
   if (group < reorder.count / reorder.group_size) {
-    reorder.saved[thread] = reorder.at((group + 1) * reorder.group_size - 1, thread % reorder.units);
+    reorder.saved[thread] =
+        reorder.at((group + 1) * reorder.group_size - 1, thread % reorder.units);
   }
   if (thread >= reorder.groups() * reorder.group_size) return;
   const u32 row = u32(thread);
@@ -90,7 +93,8 @@ __global__ void __launch_bounds__(256) cut_cycles(const __grid_constant__ Reorde
 }
 
 template <class Unit>
-__global__ void __launch_bounds__(128) follow_chains(const __grid_constant__ Reorder<Unit> reorder) {
+__global__ void __launch_bounds__(128)
+    follow_chains(const __grid_constant__ Reorder<Unit> reorder) {
   const u64 thread = u64(blockIdx.x) * blockDim.x + threadIdx.x;
   const u64 group = thread / reorder.units, unit = thread % reorder.units;
   if (group >= reorder.groups()) return;

@@ -32,7 +32,8 @@ template <class Item, class Out> struct LongSort {
 // Deals a tile of indices into buckets, through shared memory so that it writes them in runs.
 // The first pass makes the indices; the second reads them from a bucket of the first.
 template <class Engine, class Item, class Out, bool First, bool Adjacent>
-__global__ void __launch_bounds__(sort_threads, resident_blocks(3)) deal(const __grid_constant__ LongSort<Item, Out> sort) {
+__global__ void __launch_bounds__(sort_threads, resident_blocks(3))
+    deal(const __grid_constant__ LongSort<Item, Out> sort) {
   constexpr u32 each = 64 / sizeof(Item), tile = each * sort_threads, none = ~0u;
   using Staged = Choose<First, u32, Item>;
   __shared__ u32 counts[max_ways], targets[max_ways], warp_sums[sort_threads / 32], kept;
@@ -56,8 +57,9 @@ __global__ void __launch_bounds__(sort_threads, resident_blocks(3)) deal(const _
   HASHRAND_UNROLL
   for (u32 j = 0; j < each; ++j) {
     const u32 k = j * sort_threads + t;
-    items[j] = First ? Item(first + k)
-                     : k < count ? sort.upper_buckets[u64(source) * sort.upper_capacity + first + k] : 0;
+    items[j] = First       ? Item(first + k)
+               : k < count ? sort.upper_buckets[u64(source) * sort.upper_capacity + first + k]
+                           : 0;
   }
   if (t < max_ways) counts[t] = 0;
   __syncthreads();
@@ -66,7 +68,8 @@ __global__ void __launch_bounds__(sort_threads, resident_blocks(3)) deal(const _
   HASHRAND_UNROLL
   for (u32 j = 0; j < each; ++j) {
     const u32 word = sort_block<Engine>(sort.lines, position + items[j] * step).word[0];
-    const u32 way = First ? multiply_high(word, slices) - first_slice : multiply_high(word * slices, ways);
+    const u32 way =
+        First ? multiply_high(word, slices) - first_slice : multiply_high(word * slices, ways);
     places[j] = none;
     if (j * sort_threads + t < count && (!First || way < ways)) {
       places[j] = way << 16 | atomicAdd(&counts[way], 1u);
@@ -118,7 +121,8 @@ __global__ void __launch_bounds__(sort_threads, resident_blocks(3)) deal(const _
 }
 
 template <class Engine, class Item, class Out, bool Adjacent>
-__global__ void __launch_bounds__(sort_threads, resident_blocks(4)) sort_leaves(const __grid_constant__ LongSort<Item, Out> sort) {
+__global__ void __launch_bounds__(sort_threads, resident_blocks(4))
+    sort_leaves(const __grid_constant__ LongSort<Item, Out> sort) {
   constexpr u32 each = BlockSort::each;
   __shared__ union {
     BlockSort::Shared sorting;
@@ -135,7 +139,8 @@ __global__ void __launch_bounds__(sort_threads, resident_blocks(4)) sort_leaves(
   const Item* const own_items = sort.leaves + u64(leaf) * BlockSort::capacity;
   Item items[each];
   HASHRAND_UNROLL
-  for (u32 j = 0; j < each; ++j) items[j] = BlockSort::element(j) < count ? own_items[BlockSort::element(j)] : 0;
+  for (u32 j = 0; j < each; ++j)
+    items[j] = BlockSort::element(j) < count ? own_items[BlockSort::element(j)] : 0;
 
   // This leaf's place in the line is the sum of the counts before it.
   Item before = t < lower_way ? sort.leaf_counts[leaf - lower_way + t] : 0;
@@ -147,7 +152,8 @@ __global__ void __launch_bounds__(sort_threads, resident_blocks(4)) sort_leaves(
   if (t % 32 == 0) earlier[t / 32] = before;
 
   const Lines& lines = sort.lines;
-  const u64 position = lines.first_position(sort.first_line + line), step = Adjacent ? 1 : lines.inner;
+  const u64 position = lines.first_position(sort.first_line + line),
+            step = Adjacent ? 1 : lines.inner;
   const u32 slices = sort.rounds * sort.upper_ways * sort.lower_ways;
   u32 ranks[each];
   BlockSort::rank(
@@ -172,19 +178,22 @@ __global__ void __launch_bounds__(sort_threads, resident_blocks(4)) sort_leaves(
   }
   before = Item(earlier[t % (sort_threads / 32)]);
   HASHRAND_UNROLL
-  for (u32 lanes = 1; lanes < sort_threads / 32; lanes *= 2) before += __shfl_xor_sync(~0u, before, lanes);
+  for (u32 lanes = 1; lanes < sort_threads / 32; lanes *= 2)
+    before += __shfl_xor_sync(~0u, before, lanes);
   Out* const out = sort.out + (sort.first_line + line) * lines.length + before;
   __syncthreads();
   HASHRAND_UNROLL
   for (u32 j = 0; j < each; ++j) {
-    if (BlockSort::element(j) < count) out[BlockSort::element(j)] = Out(shared.staged[BlockSort::element(j)]);
+    if (BlockSort::element(j) < count)
+      out[BlockSort::element(j)] = Out(shared.staged[BlockSort::element(j)]);
   }
 }
 
 // A bitonic sort (Batcher, 1968) of one line by one thread block. Every comparison puts the lesser
 // key first, so places past the end act as infinite keys and need not exist.
 template <class Engine, class Item, class Out>
-__global__ void __launch_bounds__(1024) sort_after_overflow(const __grid_constant__ LongSort<Item, Out> sort) {
+__global__ void __launch_bounds__(1024)
+    sort_after_overflow(const __grid_constant__ LongSort<Item, Out> sort) {
   if (!*sort.overflowed) return;
   const Lines& lines = sort.lines;
   const u64 line = sort.first_line + blockIdx.x, position = lines.first_position(line);

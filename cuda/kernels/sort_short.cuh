@@ -13,7 +13,8 @@ template <class T> struct ShortSort {
 
 // `Adjacent` promises that `inner` is 1.
 template <class Engine, class T, bool Adjacent>
-__global__ void __launch_bounds__(sort_threads, resident_blocks(3)) sort_short(const __grid_constant__ ShortSort<T> sort) {
+__global__ void __launch_bounds__(sort_threads, resident_blocks(3))
+    sort_short(const __grid_constant__ ShortSort<T> sort) {
   constexpr u32 each = BlockSort::each;
   __shared__ union {
     BlockSort::Shared sorting;

@@ -41,10 +41,12 @@ template <class S> __global__ void laws(Reservation items, const Parameter* para
 #else
 template <class S> void run(const void* reservation, const void* parameters, void* out) {
   const Reservation& items = *static_cast<const Reservation*>(reservation);
-  for (u64 i = 0; i < items.size(); ++i) both<S>(items, static_cast<const Parameter*>(parameters), i, out);
+  for (u64 i = 0; i < items.size(); ++i)
+    both<S>(items, static_cast<const Parameter*>(parameters), i, out);
 }
 
-extern "C" void laws_on_host(const char* name, const void* items, const void* parameters, void* out) {
+extern "C" void laws_on_host(const char* name, const void* items, const void* parameters,
+                             void* out) {
   runs.at(name)(items, parameters, out);
 }
 #endif

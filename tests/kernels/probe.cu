@@ -67,7 +67,8 @@ HASHRAND_FN void item(const Reservation& philox, const Reservation& md5, const f
 #if defined(__CUDACC__)
 // The 32-bit argument comes first to catch a launcher that misaligns what follows.
 extern "C" __global__ void probe(int columns, hashrand::Reservation philox,
-                                 hashrand::Reservation md5, const float* given, hashrand::u64* out) {
+                                 hashrand::Reservation md5, const float* given,
+                                 hashrand::u64* out) {
   for (hashrand::u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < philox.size();
        i += gridDim.x * blockDim.x) {
     probing::item(philox, md5, given, i, out, columns);

@@ -2,7 +2,8 @@
 #include <curand_kernel.h>
 
 // Waits, then copies: whatever is wrongly run meanwhile shows in the copy.
-extern "C" __global__ void slow_copy(unsigned* to, const unsigned* from, int count, long long cycles) {
+extern "C" __global__ void slow_copy(unsigned* to, const unsigned* from, int count,
+                                     long long cycles) {
   for (long long start = clock64(); clock64() - start < cycles;) {}
   for (int i = threadIdx.x; i < count; i += blockDim.x) to[i] = from[i];
 }

@@ -16,7 +16,8 @@ template <class S> void apply(S sampler, const void* inputs, u64 more, u64 count
   Given source = {more};
   for (u64 i = 0; i < count; ++i) {
     auto result = transform(sampler, static_cast<const typename S::Input*>(inputs)[i], source);
-    for (int v = 0; v < S::values_per_input; ++v) *out++ = exact(sampler.finish(member(result, v))).raw;
+    for (int v = 0; v < S::values_per_input; ++v)
+      *out++ = exact(sampler.finish(member(result, v))).raw;
   }
 }
 
@@ -29,7 +30,8 @@ template <class T> void apply_law(int law, const void* inputs, u64 more, u64 cou
 
 }  // namespace
 
-extern "C" void transform_words(int law, int type, const void* inputs, u64 more, u64 count, double* out) {
+extern "C" void transform_words(int law, int type, const void* inputs, u64 more, u64 count,
+                                double* out) {
   if (type == 0) apply_law<double>(law, inputs, more, count, out);
   if (type == 1) apply_law<float>(law, inputs, more, count, out);
   if (type == 2) apply_law<Half>(law, inputs, more, count, out);

@@ -45,7 +45,8 @@ HASHRAND_REAL_SAMPLER(Uniform)
 HASHRAND_HALF_SAMPLER(Uniform)
 
 template <class T> HASHRAND_FN const char* scale_fault(F64 scale) {
-  return scale >= 0 && fits<T>(scale) ? nullptr : "scale must be non-negative and finite in the dtype";
+  return scale >= 0 && fits<T>(scale) ? nullptr
+                                      : "scale must be non-negative and finite in the dtype";
 }
 
 template <class T> HASHRAND_FN const char* loc_scale_fault(F64 loc, F64 scale) {
@@ -57,7 +58,9 @@ template <class T> struct Normal : StandardNormal<Work<T>> {
   using R = Work<T>;
   R loc, scale;
 
-  static HASHRAND_FN const char* fault(F64 loc, F64 scale) { return loc_scale_fault<T>(loc, scale); }
+  static HASHRAND_FN const char* fault(F64 loc, F64 scale) {
+    return loc_scale_fault<T>(loc, scale);
+  }
   HASHRAND_FN Normal(F64 loc, F64 scale) : loc(to<R>(loc)), scale(to<R>(scale)) {}
   HASHRAND_FN T finish(R z) const { return Format<T>::round(fma(z, scale, loc)); }
 };

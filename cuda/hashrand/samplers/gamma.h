@@ -30,7 +30,8 @@ template <class R> class GammaLaw {
   template <class Source> HASHRAND_FN bool attempt(Source& source, GammaVariate<R>& result) const {
     const bool is_exponential = boost_ > 0;
     result = {1, 0};
-    if (!is_exponential && !try_cube(NormalAndUniform<R>(source.next128()), result.body)) return false;
+    if (!is_exponential && !try_cube(NormalAndUniform<R>(source.next128()), result.body))
+      return false;
     if (boost_ != 0) {
       const R exponential = Tail<R>::of(first_half(source.next128())).exponential();
       if (is_exponential) {

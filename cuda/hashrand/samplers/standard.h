@@ -100,7 +100,8 @@ template <> struct StandardNormal<F64> : PerBlock<WordPair> {
  private:
   using Energy = StandardExponential<F64>;
 
-  // The word, made odd, is an angle within 45 degrees of an axis. Its lowest two bits pick the axis.
+  // The word, made odd, is an angle within 45 degrees of an axis. Its lowest two bits pick the
+  // axis.
   static HASHRAND_FN Pair<F64> point(F64 energy, u64 angle) {
     F64 radius = sqrt(energy + energy);
     F64 x = to<F64>(i64(angle | 1)) * 0x1p-63, square = x * x;

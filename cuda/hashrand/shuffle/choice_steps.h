@@ -1,5 +1,5 @@
-// The steps of `choice`. Each is run once for every i of a range, in any order and on either device.
-// hashrand/_shuffling/choice.py strings them together; every field is 64 bits wide.
+// The steps of `choice`. Each is run once for every i of a range, in any order and on either
+// device. hashrand/_shuffling/choice.py strings them together; every field is 64 bits wide.
 #pragma once
 
 #include "../walk.h"
@@ -91,7 +91,8 @@ struct Tally {
   }
 
   friend HASHRAND_FN Tally operator+(Tally a, Tally b) {
-    return {a.sum + lesser(b.sum, too_much - a.sum), a.positives + b.positives, a.faults | b.faults};
+    return {a.sum + lesser(b.sum, too_much - a.sum), a.positives + b.positives,
+            a.faults | b.faults};
   }
 };
 

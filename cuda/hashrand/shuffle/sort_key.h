@@ -21,7 +21,9 @@ struct SortKey {
   u64 high, low, index;
 
   HASHRAND_FN SortKey(const Block& block, u64 index)
-      : high(join(block.word[1], block.word[0])), low(join(block.word[3], block.word[2])), index(index) {}
+      : high(join(block.word[1], block.word[0])),
+        low(join(block.word[3], block.word[2])),
+        index(index) {}
 
   friend HASHRAND_FN bool operator<(const SortKey& a, const SortKey& b) {
     return a.high != b.high ? a.high < b.high : a.low != b.low ? a.low < b.low : a.index < b.index;
