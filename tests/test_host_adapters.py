@@ -206,6 +206,17 @@ def test_scipy_takes_it_as_rng():
     assert first == again and first[0] != other[0] and first[1] != other[1]
 
 
+def test_scipy_spawns_the_same_engine(engine):
+    numpy = Generator(14, engine=engine).to_numpy()
+    restored = BitGenerator(0, engine="md5" if engine == "philox" else "philox")
+    restored.state = numpy.bit_generator.state
+    built, stored = BitGenerator(14, engine=engine), pickle.dumps(numpy)
+    assert b"Md5" not in stored  # only the public name
+    for rng in (numpy, pickle.loads(stored), *map(np.random.Generator, (restored, built))):
+        child = stats.qmc.Sobol(2, rng=rng).rng.bit_generator
+        assert child is not rng.bit_generator and child.state["state"]["engine"] == engine
+
+
 def test_numpy_threads_share_out_every_word_once():
     numpy = np.random.Generator(BitGenerator(16))
     with ThreadPoolExecutor(8) as pool:

@@ -16,9 +16,11 @@ class BitGenerator(np.random.BitGenerator):
     """Reads the 64-bit words of `Generator(seed)` in order. 32 bits are a word's high half."""
 
     __module__ = "hashrand"  # pickles name it
+    _default_engine = "philox"
 
-    def __init__(self, seed: SeedLike | None = None, *, engine: str = "philox") -> None:
-        stream = Stream(as_engine(engine), *key_and_sequence(seed))
+    def __init__(self, seed: SeedLike | None = None, *, engine: str | None = None) -> None:
+        name = self._default_engine if engine is None else engine
+        stream = Stream(as_engine(name), *key_and_sequence(seed))
         if not isinstance(seed, np.random.SeedSequence):
             seed = seed_sequence_of(stream)
         super().__init__(seed)  # SciPy spawns from it
@@ -32,19 +34,28 @@ class BitGenerator(np.random.BitGenerator):
         with self.lock:
             _native.seek_word_source(self._source, self.capsule, *place)
             self._stream = stream
+            # SciPy spawns with `type(bits)(seed)`, so the type has to carry the engine.
+            if type(self) in _TYPES.values():
+                self.__class__ = _TYPES[stream.engine.name]
+
+    @property
+    def _public_type(self) -> type[BitGenerator]:
+        return BitGenerator if type(self) in _TYPES.values() else type(self)
 
     @property  # type: ignore[override]
     def state(self) -> dict[str, Any]:
         """In NumPy's form. Its "state" is that of a Generator placed at the next word."""
         position = _native.word_source_position(self._source)
-        return {"bit_generator": type(self).__name__, "state": to_state(self._stream, position)}
+        name = self._public_type.__name__
+        return {"bit_generator": name, "state": to_state(self._stream, position)}
 
     @state.setter
     def state(self, state: dict[str, Any]) -> None:
         if not isinstance(state, dict):
             raise TypeError(f"state must be a dict, not {brief(state)}")
-        if state.get("bit_generator") != type(self).__name__:
-            raise ValueError(f"state must be that of a {type(self).__name__} of hashrand")
+        name = self._public_type.__name__
+        if state.get("bit_generator") != name:
+            raise ValueError(f"state must be that of a {name} of hashrand")
         self._seek(*from_state(state.get("state")))
 
     def spawn(self, n_children: int) -> list[Any]:
@@ -53,11 +64,18 @@ class BitGenerator(np.random.BitGenerator):
         return [type(self)(seed, engine=self._stream.engine.name) for seed in seeds]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (0,), {**self.state, "seed_sequence": self._seeds.state}
+        return self._public_type, (0,), {**self.state, "seed_sequence": self._seeds.state}
 
     def __setstate__(self, stored: Any) -> None:
         BitGenerator.__init__(self, np.random.SeedSequence(**stored["seed_sequence"]))
         self.state = stored
+
+
+class Md5BitGenerator(BitGenerator):
+    _default_engine = "md5"
+
+
+_TYPES = {kind._default_engine: kind for kind in (BitGenerator, Md5BitGenerator)}
 
 
 def seed_sequence_of(stream: Stream) -> np.random.SeedSequence:
