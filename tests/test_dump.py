@@ -1,6 +1,5 @@
 """Generator.tofile: what it writes, and what it leaves behind."""
 
-import errno
 import hashlib
 import io
 import os
@@ -199,14 +198,38 @@ def test_a_file_is_replaced_only_on_request(tmp_path):
 def test_a_failed_write_keeps_the_old_file(device, tmp_path, monkeypatch):
     def fill_the_disk(file, chunk):
         file.write(chunk[:10])
-        raise OSError(errno.ENOSPC, "No space left on device")
+        with open("/dev/full", "wb") as full:
+            os.dup2(full.fileno(), file.fileno())
+        file.write(chunk[10:])
 
     monkeypatch.setattr("hashrand._dump.write_all", fill_the_disk)
     path = tmp_path / "words"
     path.write_bytes(b"precious")
+    rng = hashrand.Generator(5, device=device)
     with pytest.raises(OSError, match=r"No space.*words"):
-        hashrand.Generator(5, device=device).tofile(path, 2**26, overwrite=True)
+        rng.tofile(path, 2**26, overwrite=True)
+    assert rng.position == 0
     assert os.listdir(tmp_path) == ["words"] and path.read_bytes() == b"precious"
+
+
+@pytest.mark.parametrize("interleave", [None, "seeds:3", "items:3"])
+def test_a_failed_path_gives_its_positions_back(interleave):
+    rng = hashrand.Generator(5, device="cpu", position=9)
+    with pytest.raises(OSError, match=r"No space.*/dev/full"):
+        rng.tofile("/dev/full", 100, interleave=interleave)
+    assert rng.position == 9
+
+
+def test_a_descriptor_is_written_where_it_stands(tmp_path):
+    rng = hashrand.Generator(5, device="cpu")
+    with open(tmp_path / "words", "wb", buffering=0) as file:
+        file.write(b"before")
+        rng.tofile(f"/dev/fd/{file.fileno()}", 8)
+        file.write(b"after")
+    with open(tmp_path / "words", "rb") as file:
+        with pytest.raises(OSError, match=r"Bad file descriptor.*/dev/fd/"):
+            rng.tofile(f"/dev/fd/{file.fileno()}", 8, overwrite=True)
+        assert file.read() == b"before" + rng.at(0).bytes(8) + b"after"
 
 
 def test_short_writes_are_continued():

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import io
 import os
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from typing import IO
 
 from .._checks import as_count, brief
 from .._draw import Drawing
 from .files import open_output, write_all
-from .plan import Dump
+from .plan import Chunks, Dump
 
 
 class Dumping(Drawing):
@@ -33,16 +33,23 @@ class Dumping(Drawing):
         "items:N" reads the generators that `reserve(N)` would give a kernel, and takes N.
 
         A path gets the whole dump or stays as it was, and is replaced only with `overwrite`.
+        If writing to a path fails, the position stays too, so a retry writes the same data.
         """
         dump = Dump(self._device, as_count("nbytes", nbytes), format, interleave)
-        output: AbstractContextManager[IO[bytes]]
         if isinstance(file, str | os.PathLike):
-            output = open_output(file, dump.file_size, overwrite, "overwrite=True")
+            with (
+                self._cursor.claim(dump.positions(self._cursor.position)) as start,
+                open_output(file, dump.file_size, overwrite, "overwrite=True") as opened,
+            ):
+                _write(opened, dump.chunks(*start))
         elif isinstance(file, io.TextIOBase) or not hasattr(file, "write"):
             raise TypeError(f"file must be a path or a binary file, not {brief(file)}")
         else:
             file.write(b"")  # a closed or read-only file refuses before positions are taken
-            output = nullcontext(file)
-        with output as opened, closing(dump.take(self._cursor)) as chunks:
-            for chunk in chunks:
-                write_all(opened, chunk)
+            _write(file, dump.take(self._cursor))
+
+
+def _write(file: IO[bytes], chunks: Chunks) -> None:
+    with closing(chunks):
+        for chunk in chunks:
+            write_all(file, chunk)

@@ -11,7 +11,24 @@ import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from typing import IO, Any
+
+
+class _Output(io.FileIO):
+    """An unbuffered file whose errors bear the name that the user gave."""
+
+    def __init__(self, target: str | int, mode: str, name: str) -> None:
+        self._name = name
+        with _errors_naming(name):
+            super().__init__(target, mode)
+
+    def write(self, data: Any) -> int:
+        with _errors_naming(self._name):
+            return super().write(data)
+
+    def close(self) -> None:
+        with _errors_naming(self._name):
+            super().close()
 
 
 def write_all(file: IO[bytes], data: memoryview) -> None:
@@ -24,6 +41,24 @@ def write_all(file: IO[bytes], data: memoryview) -> None:
             select.select([], [file], [])
         else:
             data = data[written:]
+
+
+def open_stream(name: str) -> IO[bytes] | None:
+    """The open descriptor behind the likes of /dev/stdout and /dev/fd/3, or None.
+
+    Opening the name anew would empty a file that the shell had opened with `>>`.
+    """
+    descriptors, path = os.path.realpath("/dev/fd"), name
+    while os.path.exists(path):  # false for a loop of links
+        folder, last = os.path.split(path)
+        if last.isdecimal() and os.path.realpath(folder) == descriptors:
+            with _errors_naming(name):
+                os.write(int(last), b"")  # one that is open for reading refuses now
+                return _Output(os.dup(int(last)), "wb", name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
 
 
 @contextmanager
@@ -40,11 +75,15 @@ def open_output(
         raise ValueError("the file's name is empty")
     if stat.S_ISDIR(mode) or not os.path.basename(name):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), name)
+    if stream := open_stream(name):
+        with stream:
+            yield stream
+        return
     exists = FileExistsError(errno.EEXIST, f"File exists; pass {permission} to replace it", name)
     if (stat.S_ISREG(mode) or stat.S_ISBLK(mode)) and not overwrite:
         raise exists
     if mode and not stat.S_ISREG(mode):
-        with _errors_naming(name), open(name, "wb", buffering=0) as device:
+        with _Output(name, "wb", name) as device:
             yield device
         return
     if size is None:
@@ -52,28 +91,29 @@ def open_output(
     final = os.path.realpath(name)
     folder = os.path.dirname(final)
     partial = os.path.join(folder, f"hashrand-{secrets.token_hex(6)}.partial")
-    with _errors_naming(name, folder, partial):
+    with _errors_naming(name):
         total, _, free = shutil.disk_usage(folder)
-        if total and size > free:  # some file systems report no size
-            raise OSError(errno.ENOSPC, f"No space for {size:,} bytes; {free:,} are free")
-        try:
-            with open(partial, "xb", buffering=0) as file:
-                if mode:
+    if total and size > free:  # some file systems report no size
+        raise OSError(errno.ENOSPC, f"No space for {size:,} bytes; {free:,} are free", name)
+    try:
+        with _Output(partial, "xb", name) as file:
+            if mode:
+                with _errors_naming(name):
                     os.chmod(partial, stat.S_IMODE(mode))
-                yield file
-            if not overwrite and os.path.exists(final):
-                raise exists
+            yield file
+        if not overwrite and os.path.exists(final):
+            raise exists
+        with _errors_naming(name):
             os.replace(partial, final)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(partial)
+    finally:
+        with suppress(OSError):  # it was renamed, or never made
+            os.unlink(partial)
 
 
 @contextmanager
-def _errors_naming(name: str, *aliases: str) -> Iterator[None]:
+def _errors_naming(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno is not None and error.filename in (None, *aliases):
-            error.filename = name
+        error.filename = name
         raise

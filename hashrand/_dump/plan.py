@@ -74,16 +74,24 @@ class Dump:
         count = self.nbytes // 4
         return len(ascii_form.header(count)) + count * ascii_form.LINE_BYTES
 
+    def positions(self, start: int) -> int:
+        """How many it takes, from position `start`."""
+        count = self._word_count(start)
+        return self.interleaving.positions(count) if self.interleaving else count
+
+    def chunks(self, stream: Stream, start: int) -> Chunks:
+        """Computed as they are asked for, from positions that the caller has taken."""
+        count = self._word_count(start)
+        return self._encoded(self._values(stream, start, count), count)
+
     def take(self, cursor: Cursor) -> Chunks:
-        """Takes the positions now, and computes the chunks as they are asked for."""
-        interleaving = self.interleaving
+        """Takes the positions now."""
+        return self.chunks(*cursor.take(self.positions(cursor.position)))
+
+    def _word_count(self, start: int) -> int:
         if self.nbytes is not None:
-            count = -(-self.nbytes // 4)
-        else:
-            position = cursor.position
-            count = interleaving.capacity(position) if interleaving else END - position
-        stream, position = cursor.take(interleaving.positions(count) if interleaving else count)
-        return self._encoded(self._values(stream, position, count), count)
+            return -(-self.nbytes // 4)
+        return self.interleaving.capacity(start) if self.interleaving else END - start
 
     def _values(self, stream: Stream, position: int, count: int) -> Generator[Any, None, None]:
         is_float = self.format == "float32"
