@@ -1,11 +1,13 @@
 """`hashrand test` and the TestU01 driver, with the real batteries."""
 
+import errno
 import json
 import os
 import runpy
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
 import numpy as np
 import pytest
@@ -131,6 +133,56 @@ def test_the_output_decides(lines, exit_status, status, problem, one_short_test,
     assert actual == status
     assert problem in report["problems"][0] if problem else not report["problems"]
     assert len(report["earlier_rounds"]) == output.count(" 200|")
+
+
+@pytest.fixture
+def two_passes(one_short_test, monkeypatch):
+    output = row(1, 100, 0.5, "PASSED") + row(2, 100, 0.4, "PASSED")
+    stand_in(monkeypatch, f"print({output!r})")
+
+
+@pytest.mark.parametrize("cause", ["Broken pipe", "No space left on device"])
+def test_a_failed_print_keeps_the_report(cause, two_passes, capsys):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with (
+        open(writing, "w") as pipe,
+        open("/dev/full", "w") as full,
+        redirect_stdout(pipe if cause == "Broken pipe" else full),
+    ):
+        status, report = run_test("--seed 1 --device cpu")
+    assert (status, len(report["results"])) == (0, 2)
+    warning = f"hashrand: standard output: {cause}; carrying on without it\n"
+    assert capsys.readouterr().err == warning
+
+
+def test_a_failed_log_keeps_the_report(two_passes, capsys):
+    status, report = run_test("--seed 1 --device cpu --log /dev/full")
+    assert (status, len(report["results"])) == (0, 2)
+    assert capsys.readouterr().err.count("hashrand: /dev/full: No space") == 1
+
+
+def test_a_failed_report_keeps_the_summary(two_passes, capsys):
+    assert main(["test", "--seed=1", "--device=cpu", "--json=/dev/full"]) == 1
+    output, errors = capsys.readouterr()
+    assert "PASSED: 2 passed" in output and errors.startswith("hashrand: /dev/full: No space")
+
+
+def test_the_report_is_not_blamed_for_other_errors(monkeypatch, capsys):
+    def fail(*arguments):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    stand_in(monkeypatch, "")
+    monkeypatch.setattr("hashrand.cli.battery.feed", fail)
+    assert main(["test", "--seed=1", "--device=cpu", "--json=report"]) == 1
+    assert capsys.readouterr().err == "hashrand: Too many open files\n" and not os.listdir()
+
+
+def test_the_log_may_be_a_stream(two_passes, tmp_path):
+    (tmp_path / "log").write_text("kept")
+    with open("log", "a") as log:
+        assert run_test(f"--seed 1 --device cpu --log /dev/fd/{log.fileno()}")[0] == 0
+    assert (tmp_path / "log").read_text().startswith("kept   sts_serial|")
 
 
 def test_a_missing_dieharder_gets_its_install_command(monkeypatch, capsys):

@@ -94,13 +94,36 @@ def test_sizes_are_shown_to_three_digits():
 
 @pytest.mark.parametrize(
     "arguments",
-    ["words --bytes 1kb", "words --bytes 1 kb", "--bytes 1 kb words", "--bytes 1e3 words"],
+    ["words --bytes 1kb", "words --bytes 1 kb", "--bytes 1 kb words", "--bytes 1kb words"],
 )
 def test_options_choose_the_stream(arguments, engine, device, tmp_path):
     options = f"--engine {engine} --device {device} --seed 7 --position 2**40"
     assert main(["dump", *options.split(), *arguments.split()]) == 0
     expected = hashrand.Generator(7, engine=engine, position=2**40).bytes(1000)
     assert (tmp_path / "words").read_bytes() == expected
+
+
+def test_a_name_that_is_no_word_may_follow_a_bare_number():
+    assert main(["dump", "--bytes", "100", "out.bin"]) == 0
+    assert os.path.getsize("out.bin") == 100
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "length"),
+    [("--bytes 8", 0, 8), ("--bytes 8 --quiet", 0, 8), ("--bytes lots", 1, 0), ("--what", 2, 0)],
+)
+def test_no_message_joins_the_data_when_stderr_is_closed(arguments, status, length):
+    with start(arguments, preexec_fn=lambda: os.close(2)) as process:
+        assert (len(process.stdout.read()), process.wait()) == (length, status)
+
+
+def test_dev_stdout_appends_as_the_shell_asked(tmp_path):
+    (tmp_path / "log").write_bytes(b"precious")
+    for force in ("", "--force"):
+        arguments = f"/dev/stdout --seed 7 --bytes 8 {force}"
+        with open("log", "ab") as log, start(arguments, stdout=log) as process:
+            assert process.wait() == 0
+    assert (tmp_path / "log").read_bytes() == b"precious" + 2 * hashrand.Generator(7).bytes(8)
 
 
 def test_a_picked_seed_is_reported(capfdbinary):
@@ -118,7 +141,8 @@ def test_a_picked_seed_is_reported(capfdbinary):
     [
         ("words", "--bytes"),
         ("words --bytes lots", "--bytes must be a size"),
-        ("--bytes 2 gigs", "--bytes must be a size"),
+        *[(f"--bytes {size} gigs", "'gigs' is not a unit") for size in (2, 1024, "1e3", "2**9")],
+        ("--bytes 100 out", "put it before --bytes"),
         ("words --bytes 2G more", "'more' is neither a unit"),
         ("words --bytes 4EiB", "words: No space"),
         ("words --bytes 4 --seed=-1", "--seed must be"),
@@ -156,17 +180,31 @@ def test_a_closed_pipe_ends_it_quietly(device):
     assert words == hashrand.Generator(7).bytes(3_000_000)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interruption_leaves_no_file(number):
-    def hear_interrupts():  # a shell's background jobs ignore them
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    def hear_it():  # background jobs and nohup ignore some
+        signal.signal(number, signal.SIG_DFL)
 
-    with start("words --seed 7 --bytes 256M --format ascii", preexec_fn=hear_interrupts) as process:
+    with start("words --seed 7 --bytes 256M --format ascii", preexec_fn=hear_it) as process:
         while process.poll() is None and not any(map(os.path.getsize, os.listdir())):
             time.sleep(0.005)
         process.send_signal(number)
         assert (process.stderr.read(), process.wait()) == (b"hashrand: interrupted\n", 130)
     assert not os.listdir()
+
+
+def test_nohup_outlives_its_terminal():
+    def nohup():
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+    ours, theirs = pty.openpty()
+    with start("--seed 7 --bytes 8M", stderr=theirs, preexec_fn=nohup) as process:
+        os.close(theirs)
+        first = process.stdout.read(1)  # the full pipe now holds the dump back
+        os.close(ours)
+        process.send_signal(signal.SIGHUP)
+        time.sleep(0.2)  # so that the bar is due again
+        assert (len(first + process.stdout.read()), process.wait()) == (2**23, 0)
 
 
 def test_running_out_of_room_leaves_no_file():

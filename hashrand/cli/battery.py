@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import os
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import IO, Any
 
 from .._dump import ascii_form
-from .._dump.files import open_output, write_all
+from .._dump.files import open_output, open_stream, write_all
 from .._dump.plan import CACHED_WORDS, Chunks
 from .._version import __version__
 from . import source
+from .commentary import commentary
 from .pipes import feed
 from .progress import format_duration
 from .sizes import format_size
@@ -58,7 +61,10 @@ class DumpFile:
 
 
 class Session(ExitStack):
-    """Opens the outputs first, so that a bad name does not cost a long run."""
+    """Opens the outputs first, so that a bad name does not cost a long run.
+
+    Nor does a failure to print or to log while it is open.
+    """
 
     def __init__(self, options: argparse.Namespace) -> None:
         super().__init__()
@@ -73,13 +79,15 @@ class Session(ExitStack):
         self._json: IO[bytes] | None = None
         self._log: IO[str] | None = None
         with ExitStack() as files:
+            self._json_output = files.enter_context(ExitStack())
             if options.json is not None:
                 output = open_output(options.json, 0, options.force, "--force")
-                self._json = files.enter_context(output)
+                self._json = self._json_output.enter_context(output)
             if options.log is not None:
-                if os.path.isfile(options.log) and not options.force:
-                    raise ValueError(f"{options.log} exists; pass --force to replace it")
-                self._log = files.enter_context(open(options.log, "w", buffering=1))
+                log = files.enter_context(_open_log(options.log, options.force))
+                self._log = files.enter_context(commentary(log, options.log))
+            stdout = files.enter_context(commentary(sys.stdout, "standard output"))
+            files.enter_context(redirect_stdout(stdout))
             self.push(files.pop_all())
         if isinstance(self._input, source.Source):
             self._input.announce_seed()
@@ -116,10 +124,22 @@ class Session(ExitStack):
             **fields,
             "results": results,
         }
-        if self._json:
-            write_all(self._json, memoryview(to_json(report).encode()))
-        print(_summary(report))
+        try:
+            with self._json_output:  # leaving it puts the file in place
+                if self._json:
+                    write_all(self._json, memoryview(to_json(report).encode()))
+        finally:
+            print(_summary(report))
         return 0 if passed else 1
+
+
+def _open_log(name: str, force: bool) -> IO[str]:
+    """Written in place, so that it can be followed and outlives an interrupted run."""
+    if stream := open_stream(name):
+        return io.TextIOWrapper(stream)
+    if os.path.isfile(name) and not force:
+        raise ValueError(f"{name} exists; pass --force to replace it")
+    return open(name, "w")
 
 
 def to_json(report: dict[str, Any]) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from contextlib import AbstractContextManager, closing, suppress
 from typing import IO
@@ -13,7 +12,7 @@ from .._dump.files import open_output, write_all
 from .._dump.plan import FORMATS
 from .pipes import widen
 from .progress import Progress
-from .sizes import UNITS, format_size, parse_size
+from .sizes import UNITS, format_size, is_number, parse_size
 from .source import Source, add_options
 
 
@@ -67,9 +66,14 @@ def _size_and_file(options: argparse.Namespace) -> tuple[int | None, str | None]
         return None, options.file
     size, *rest = options.bytes
     # `--bytes 2 gigs` is a mistyped unit, not two bytes for a file of that name.
-    wants_unit = re.fullmatch(r"[0-9]{1,3}|[0-9]*\.[0-9]+", size)
-    if rest and (rest[0].lower() in UNITS or (wants_unit and rest[0].isalpha())):
-        size += " " + rest.pop(0)
+    if rest and rest[0].isalpha() and is_number(size):
+        unit = rest.pop(0)
+        if unit.lower() not in UNITS:
+            raise ValueError(
+                f"{brief(unit)} is not a unit such as kB, MiB or G; "
+                "if it is FILE, put it before --bytes"
+            )
+        size += " " + unit
     names = ([] if options.file is None else [options.file]) + rest
     if len(names) > 1:
         raise ValueError(f"{brief(names[1])} is neither a unit of --bytes nor the only FILE")

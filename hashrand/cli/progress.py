@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 
 _BAR_WIDTH = 24
+_USUAL_COLUMNS = 80
 _INTERVAL = 0.1
 
 
@@ -30,14 +31,20 @@ class Progress:
         if self._total:
             share = min(done / self._total, 1)
             line = f"[{'#' * int(share * _BAR_WIDTH):<{_BAR_WIDTH}}] {share:4.0%}  {line}"
-        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        print(f"\r{line[: columns - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
+        print(f"\r{line[: _columns() - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def close(self) -> None:
         """Wipes the bar, until the next update."""
         if self._drawn_at is not None:
             self._drawn_at = None
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _columns() -> int:
+    try:
+        return os.get_terminal_size(sys.stderr.fileno()).columns or _USUAL_COLUMNS
+    except OSError:  # the terminal has gone
+        return _USUAL_COLUMNS
 
 
 def format_duration(seconds: float) -> str:

@@ -59,6 +59,11 @@ def parse_count(text: str, name: str) -> int:
     return int(value)
 
 
+def is_number(text: str) -> bool:
+    """Whether it is a size with no unit."""
+    return _evaluate(text.lower()) is not None
+
+
 def _evaluate(text: str) -> Fraction | None:
     """A product of numbers and powers, exactly."""
     if len(text) > _MAX_LENGTH:
