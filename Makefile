@@ -9,6 +9,7 @@ endif
 
 export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
 NATIVE := hashrand/_native.abi3.so
+WORKERS := -n auto --maxprocesses 8 --dist worksteal
 
 .PHONY: demo setup test test-gpu sanitize lint kernels bench accuracy laws crush notebooks results clean
 
@@ -28,10 +29,10 @@ $(NATIVE): setup.py $(shell find cpu cuda/hashrand -type f) | $(ENVIRONMENT)
 	touch $@
 
 test: setup
-	$(PYTHON) -m pytest -q $(ARGS)
+	$(PYTHON) -m pytest -q $(WORKERS) $(ARGS)
 
 test-gpu: setup
-	$(PYTHON) -m pytest -q -m gpu --require-gpu $(ARGS)
+	$(PYTHON) -m pytest -q $(WORKERS) -m gpu --require-gpu $(ARGS)
 
 sanitize: setup
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(PYTHON) tools/exercise_kernels.py
@@ -42,6 +43,7 @@ lint: setup
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
 	$(PYTHON) tools/make_tables.py --check
+	$(PYTHON) tools/performance_tables.py --check
 
 kernels: setup
 	$(PYTHON) tools/compile_kernels.py
@@ -65,6 +67,7 @@ notebooks: setup
 # After a change in docs/results.
 results: setup
 	$(PYTHON) tools/quality_tables.py
+	$(PYTHON) tools/performance_tables.py
 	$(PYTHON) tools/run_notebooks.py notebooks/4-speed-and-quality.ipynb
 
 laws: setup

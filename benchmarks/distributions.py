@@ -147,6 +147,11 @@ def jax_call(method: str, arguments: tuple[Any, ...], dtype: str, size: int) -> 
     )
 
 
+def as_arrays(arguments: tuple[Any, ...]) -> list[Any]:
+    """The peers do not convert lists in their timed calls either."""
+    return [np.array(a) if isinstance(a, list) else a for a in arguments]
+
+
 def working(call: Call | None, quiet: bool = False) -> Call | None:
     """A peer that refuses the work is left out of the row."""
     try:
@@ -185,7 +190,9 @@ def on_gpu(report: Report) -> None:
             "JAX": jax_call(method, arguments, dtype, size),
         }
         calls = {
-            "hashrand": partial(getattr(rng, method), *arguments, size=size, dtype=dtype),
+            "hashrand": partial(
+                getattr(rng, method), *as_arrays(arguments), size=size, dtype=dtype
+            ),
             **{name: working(call) for name, call in rivals.items()},
         }
         times = report.compare(work, calls, "G values/s", GPU_COUNT / 1e9)

@@ -264,3 +264,24 @@ def test_a_rounded_softmax_never_picks_its_masked_last_class(rng):
     pvals = (weights / weights.sum(1, keepdims=True)).astype("f2")
     counts = asnumpy(rng.multinomial(10**5, pvals))
     assert not counts[:, -1].any() and (counts.sum(1) == 10**5).all()
+
+
+@pytest.mark.gpu
+@both_widths
+@pytest.mark.parametrize("length", [15, 16, 17, 33, 64, 65, 131])
+def test_long_rows_are_the_same_on_the_gpu(engine, dtype, length):
+    """With a bad row, a strided `out` and a lazy gather."""
+    vectors = np.tile(np.arange(length) // 3 + 0.5, (67, 1))
+    vectors[5, -1] = np.nan
+    cov = np.eye(length) + np.outer(np.arange(length), np.arange(length))
+    for method, more in (("dirichlet", ()), ("multivariate_normal", (cov,))):
+        results = []
+        for device in ("cuda", "cpu"):
+            rng = Generator(1, engine=engine, device=device, position=3)
+            memory = to_device(np.zeros((67, 2 * length), dtype), device)
+            getattr(rng, method)(vectors, *more, out=memory[:, ::2], check=False)
+            lazy = getattr(rng.lazy, method)(vectors[0], *more, size=10**9, dtype=dtype)
+            results.append((memory, lazy[[7, 10**8, 2]]))
+        for on_gpu, on_cpu in zip(*results, strict=True):
+            assert_same(on_gpu, on_cpu)
+        assert np.isnan(results[1][0][:, ::2]).sum() == length

@@ -50,8 +50,9 @@ def distributions(rng: hashrand.Generator) -> None:
         rng.poisson(50, size, np.int16)
     rng.binomial(gpuarray.to_gpu(np.arange(300)), [[0.1], [0.7]])
     rng.dirichlet(gpuarray.to_gpu(np.full(5, 0.3)), 301)
+    rng.dirichlet(np.ones(37), 45)
     rng.multinomial([[3], [90]], np.full((7, 4), 0.25))
-    for length in (1, 17, 45):
+    for length in (1, 17, 70):
         rng.multivariate_normal(np.ones(length), gpuarray.to_gpu(np.eye(length) + 1), 301)
 
 

@@ -1,4 +1,4 @@
-// Fills and checks rows, a thread to a row or to a piece of one, and factors a covariance matrix.
+// Fills and checks rows, a thread to a row, and factors a covariance matrix.
 #pragma once
 
 #include "../hashrand/math/cholesky.h"
@@ -7,14 +7,24 @@
 
 namespace hashrand {
 
+// A row must be one piece.
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256) fill_rows(const __grid_constant__ RowWalk rows) {
   const StreamView<Engine> stream = {&rows.walk.address.key};
-  const u64 count = rows.walk.count;
-  // Neighbours take the same piece of different rows, and so read the same parameters.
-  for_each_index(count * pieces_per_row<S>(rows), [&](u64 index) {
-    const u64 piece = index < count ? 0 : index / count;
-    fill_row<S, Out>(rows, index - piece * count, piece, stream);
+  const u32 lane = threadIdx.x % 32;
+  // Whole warps go round together.
+  for_each_index((rows.walk.count + 31) / 32 * 32, [&](u64 index) {
+    StartedRow<Out> own = {{0, rows.out_step}, 0};
+    if (index < rows.walk.count) own = start_row<S, Out>(rows, index, 0, stream);
+    if constexpr (S::is_normalised) {
+      if (rows.length < 16) return own.finish(rows.length);
+      // The lanes share each longer row, so that they touch neighbouring addresses.
+      __syncwarp();
+      for (u32 owner = 0; owner < 32; ++owner) {
+        const RowOutput<Out> out = {__shfl_sync(~0u, own.out.address, owner), rows.out_step};
+        StartedRow<Out>{out, __shfl_sync(~0u, own.total, owner)}.finish(rows.length, lane, 32);
+      }
+    }
   });
 }
 

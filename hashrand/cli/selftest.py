@@ -7,12 +7,14 @@ import hashlib
 import json
 import struct
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from .._backends import as_device, cuda
+from .._backends.cpu import thread_limit
 from .._cursor import ENGINES
 from .._functions import asnumpy
 from .._generator import Generator
@@ -36,7 +38,8 @@ def run(options: argparse.Namespace) -> int:
             print(f"cuda: not tested: {obstacle.reason}")
     failures = 0
     for device in devices:
-        results = {label: passes() for label, passes in checks(device)}
+        with ThreadPoolExecutor(thread_limit()) as pool:  # a GPU has many kernels to compile
+            results = dict(pool.map(lambda check: (check[0], check[1]()), checks(device)))
         wrong = [label for label, passed in results.items() if not passed]
         for label in wrong:
             print(f"{device}: WRONG: {label}")

@@ -34,7 +34,8 @@ HASHRAND_FN void for_each_result(const S& sampler, const AnyStream& stream, u64 
 template <class T> struct MultivariateNormal : PerRow {
   using Value = T;
   using R = Real<T>;
-  // Each piece works out z again. A GPU keeps a piece's sums in registers.
+  // Each piece works out z again. A GPU keeps the sums in registers, and gives rows longer than
+  // one piece to kernels/fill_normal_rows.cuh.
 #if defined(__CUDA_ARCH__)
   static constexpr u64 piece = factor_padding;
 #else
@@ -45,12 +46,13 @@ template <class T> struct MultivariateNormal : PerRow {
     return reinterpret_cast<const T*>(row.parameter(1).operand.data);
   }
 
-  static HASHRAND_FN const char* fault(const Row& row) {
+  // Threads that share a row each check every `step`-th column.
+  static HASHRAND_FN const char* fault(const Row& row, u64 first = 0, u64 step = 1) {
     if (R(factor(row)[row.length * factor_width(row.length)]) == T(out_of_range)) {
       return "cov must be finite, and within 1e300 (float32: 1e60)";
     }
     HASHRAND_NO_UNROLL
-    for (u64 j = row.begin; j < row.end; ++j) {
+    for (u64 j = first; j < row.length; j += step) {
       if (!fits<T>(row.parameter(0).at<F64>(j))) return "mean must be finite in the dtype";
     }
     return nullptr;
@@ -79,9 +81,11 @@ template <class T> struct MultivariateNormal : PerRow {
       if (j < count) out[row.begin + j] = sums[j].raw;
     }
     HASHRAND_NO_UNROLL
-    for (u64 j = row.begin; j < row.end; ++j) {
-      out[j] = (R(out[j]) + to<R>(row.parameter(0).at<F64>(j))).raw;
-    }
+    for (u64 j = row.begin; j < row.end; ++j) out[j] = add_mean(out[j], row.parameter(0), j);
+  }
+
+  static HASHRAND_FN T add_mean(R sum, const RowInput& mean, u64 column) {
+    return (sum + to<R>(mean.at<F64>(column))).raw;
   }
 };
 HASHRAND_ROW_SAMPLER(MultivariateNormal<float>)

@@ -11,6 +11,7 @@ namespace hashrand {
 template <class T> struct Dirichlet : PerRow {
   using Value = T;
   using R = Real<T>;
+  static constexpr bool is_normalised = true;
 
   static HASHRAND_FN const char* fault(const Row& row) {
     bool any_positive = false;
@@ -24,7 +25,7 @@ template <class T> struct Dirichlet : PerRow {
   }
 
   template <class AnyStream>
-  static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<T> out) {
+  static HASHRAND_FN R fill(const Row& row, const AnyStream& stream, RowOutput<T> out) {
     const RowInput alphas = row.parameter(0);
     bool all_small = true;  // then every variate may underflow, so their logarithms are kept
     HASHRAND_NO_UNROLL
@@ -32,14 +33,16 @@ template <class T> struct Dirichlet : PerRow {
 
     const R nothing = all_small ? T(-Format<T>::largest) : 0;
     R top = nothing;
-    F64 sum = 0;
+    F64 sum = 0, shape = 1;
+    GammaLaw<R> law(shape);
     HASHRAND_NO_UNROLL
     for (u64 j = 0; j < row.length; ++j) {
       const F64 alpha = alphas.at<F64>(j);
       R x = nothing;
       if (alpha != 0) {
         auto source = row.source(stream, j);
-        const GammaVariate<R> variate = GammaLaw<R>(alpha)(source);
+        if (alpha != shape) law = GammaLaw<R>(shape = alpha);
+        const GammaVariate<R> variate = law(source);
         x = all_small ? log(variate.body) + variate.log_factor : variate.times(1);
       }
       out[j] = x.raw;
@@ -51,9 +54,7 @@ template <class T> struct Dirichlet : PerRow {
       out[j] = exp(R(out[j]) - top).raw;
       sum = sum + exact(out[j]);
     }
-    const R total = to<R>(sum);
-    HASHRAND_NO_UNROLL
-    for (u64 j = 0; j < row.length; ++j) out[j] = (R(out[j]) / total).raw;
+    return to<R>(sum);
   }
 };
 HASHRAND_ROW_SAMPLER(Dirichlet<float>)

@@ -54,6 +54,11 @@ def fill_rows(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
 
 
 @cache
+def fill_normal_rows(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
+    return _instance("fill_normal_rows", "fill_normal_rows", sampler, engine.cpp, dtype.cpp)
+
+
+@cache
 def find_row_fault(sampler: Sampler) -> Kernel:
     return _instance("find_row_fault", "fill_rows", sampler, sampler.cpp)
 

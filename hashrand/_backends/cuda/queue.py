@@ -44,9 +44,11 @@ def _array_maker() -> Any:
 
 def launch_shape(request: Request, is_slow_hash: bool) -> tuple[int, int]:
     """Threads a block, and the most vectors a thread. Memory likes few, and arithmetic many."""
-    if request.sampler.has_table and request.dtype.itemsize == 8:
-        return THREADS // 2, 32
-    return THREADS, 16 if request.sampler.has_table or is_slow_hash else 4
+    sampler, itemsize = request.sampler, request.dtype.itemsize
+    if sampler.has_table:
+        return THREADS if itemsize == 4 else THREADS // 2, 16
+    is_light = sampler.header.endswith(("continuous.h", "integers.h")) and itemsize >= 4
+    return (THREADS, 4) if is_light and not is_slow_hash else (THREADS // 2, 32)
 
 
 def block_launch(request: Request, is_slow_hash: bool = False) -> tuple[int, int, int]:
@@ -225,9 +227,12 @@ class StreamQueue:
         self.launch_each(kernel, request.count, walk + (request.prepared or b""))
 
     def fill_rows(self, request: Request, engine: Engine, rows: bytes) -> None:
-        # Enough threads for rows that are cut into pieces of 16.
-        threads = prod(request.shape[:-1]) * -(-request.shape[-1] // 16)
-        self.launch_each(kernels.fill_rows(engine, request.sampler, request.dtype), threads, rows)
+        sampler, count, length = request.sampler, prod(request.shape[:-1]), request.shape[-1]
+        if length > 16 and sampler.header.endswith("multivariate_normal.h"):
+            tiles = -(-count // 64) * -(-length // 64)
+            self.launch(kernels.fill_normal_rows(engine, sampler, request.dtype), tiles, 256, rows)
+        else:
+            self.launch_each(kernels.fill_rows(engine, sampler, request.dtype), count, rows)
 
     def factor(self, job: bytes, size: int, dtype: DType) -> None:
         self.launch(kernels.factor_matrix(dtype), 1, 32 * min(size, 32), job)
