@@ -17,7 +17,7 @@ template <class S, class Out> void fill_as(int engine, const RowWalk& rows, u64 
   BatchedStream stream(engine, rows.walk.address.key);
   for (u64 index = begin; index < end; ++index) {
     for (u64 piece = 0; piece < pieces_per_row<S>(rows); ++piece) {
-      start_row<S, Out>(rows, index, piece, StreamHandle{&stream}).finish(rows.length);
+      fill_row<S, Out>(rows, index, piece, StreamHandle{&stream});
     }
   }
 }

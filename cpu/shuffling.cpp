@@ -29,15 +29,15 @@ struct SortJob {
 };
 
 bool sort_short_lines(const SortJob& job) {
-  const u64 length = job.lines.length;
+  const u64 length = job.lines.length, key_bits = ~index_mask(length);
   return parallel_for(
       job.lines.count, 2 * cached_entries / length, job.threads, [&](u64 begin, u64 end) {
         EntrySorter sorter(length);
         std::vector<u64> entries(length);
         for (u64 line = begin; line < end; ++line) {
           const LineKeys keys = job.keys(line);
-          keys.for_each(0, length,
-                        [&](u64 index, u64 key) { entries[index] = sorter.entry(key, index); });
+          keys.for_each(0, length, [=](u64 key) { return key & key_bits; },
+                        [&](u64 index, u64, u64 bits) { entries[index] = bits | index; });
           sorter.sort(entries.data(), length, keys, job.place(line, 0), job.out_size);
         }
       });
@@ -49,11 +49,12 @@ bool sort_long_line(const SortJob& job, u64 line, u64* entries) {
   const int bits = std::min(bits_for(length) - 14, max_bucket_bits);
   const u64 buckets = u64(1) << bits, pieces = (length + piece - 1) / piece;
   const LineKeys keys = job.keys(line);
+  const auto bucket_of = [=](u64 key) { return key >> (64 - bits); };
   std::vector<u64> cursors(pieces * buckets), starts(buckets + 1);
 
   if (!parallel_for(length, piece, job.threads, [&](u64 begin, u64 end) {
         u64* const counts = &cursors[begin / piece * buckets];
-        keys.for_each(begin, end, [=](u64, u64 key) { ++counts[key >> (64 - bits)]; });
+        keys.for_each(begin, end, bucket_of, [=](u64, u64, u64 bucket) { ++counts[bucket]; });
       })) {
     return false;
   }
@@ -61,22 +62,24 @@ bool sort_long_line(const SortJob& job, u64 line, u64* entries) {
   for (u64 bucket = 0; bucket < buckets; starts[++bucket] = total) {
     for (u64 p = 0; p < pieces; ++p) total += std::exchange(cursors[p * buckets + bucket], total);
   }
-  return parallel_for(length, piece, job.threads, [&](u64 begin, u64 end) {
-           const EntrySorter sorter(length);
-           u64* const next = &cursors[begin / piece * buckets];
-           keys.for_each(begin, end, [=, &sorter](u64 index, u64 key) {
-             u64* const place = entries + next[key >> (64 - bits)]++;
-             __builtin_prefetch(place + 8);
-             *place = sorter.entry(key << bits, index);
-           });
-         }) &&
-         parallel_for(buckets, 8, job.threads, [&](u64 begin, u64 end) {
-           EntrySorter sorter(length);
-           for (u64 b = begin; b < end; ++b) {
-             sorter.sort(entries + starts[b], starts[b + 1] - starts[b], keys,
-                         job.place(line, starts[b]), job.out_size);
-           }
-         });
+  const auto deal = [&](u64 begin, u64 end) {
+    u64* const next = &cursors[begin / piece * buckets];
+    const u64 key_bits = ~index_mask(length);
+    keys.for_each(begin, end, [=](u64 key) { return next[bucket_of(key)]++; },
+                  [=](u64 index, u64 key, u64 place) {
+                    __builtin_prefetch(entries + place + 8);
+                    entries[place] = (key * buckets & key_bits) | index;
+                  });
+  };
+  const auto sort_buckets = [&](u64 begin, u64 end) {
+    EntrySorter sorter(length);
+    for (u64 b = begin; b < end; ++b) {
+      const u64 start = starts[b], count = starts[b + 1] - start;
+      sorter.sort(entries + start, count, keys, job.place(line, start), job.out_size);
+    }
+  };
+  return parallel_for(length, piece, job.threads, deal) &&
+         parallel_for(buckets, 8, job.threads, sort_buckets);
 }
 
 // (engine, threads, packed Lines, packed mask, out, its item size, scratch of 8 bytes for each

@@ -62,7 +62,7 @@ class RowDrawing(Drawing):
                 out, address = allocate(queue, shape, request.count, element.numpy, self._allocator)
                 target = contiguous_view(out, address, shape, element, queue.on_gpu)
             if request.count:
-                rows = _pack_rows(shape, target, resident)
+                rows = _pack_rows(shape, target, resident, bool(check))
                 with self._cursor.claim(request.count) as (source, position):
                     queue.fill_rows(request, source.engine, source.address(position) + rows)
             return out
@@ -99,7 +99,9 @@ def _check(queue: Queue, request: Request, parameters: Sequence[Parameter]) -> N
             raise fault_error(fault)
 
 
-def _pack_rows(shape: Shape, out: View | None, parameters: Sequence[Parameter]) -> bytes:
+def _pack_rows(
+    shape: Shape, out: View | None, parameters: Sequence[Parameter], is_checked: bool = False
+) -> bytes:
     """All of a `RowWalk` of cuda/hashrand/row.h but its leading address."""
 
     def first_column(view: View) -> View:
@@ -110,4 +112,4 @@ def _pack_rows(shape: Shape, out: View | None, parameters: Sequence[Parameter]) 
     steps = [view.strides[-1] if isinstance(view, View) else 0 for view in (out, *parameters)]
     steps += [0] * (MAX_PARAMETERS - len(parameters))
     walk = pack_walk(batch, out and first_column(out), firsts, c_strides(batch, length))
-    return walk + struct.pack(f"<Q{len(steps)}q", length, *steps)
+    return walk + struct.pack(f"<QQ{len(steps)}q", length, is_checked, *steps)

@@ -268,13 +268,17 @@ def test_a_rounded_softmax_never_picks_its_masked_last_class(rng):
 
 @pytest.mark.gpu
 @both_widths
-@pytest.mark.parametrize("length", [15, 16, 17, 33, 64, 65, 131])
+@pytest.mark.parametrize("length", [8, 9, 16, 17, 32, 33, 64, 65, 131, 4096, 4097])
 def test_long_rows_are_the_same_on_the_gpu(engine, dtype, length):
     """With a bad row, a strided `out` and a lazy gather."""
     vectors = np.tile(np.arange(length) // 3 + 0.5, (67, 1))
     vectors[5, -1] = np.nan
-    cov = np.eye(length) + np.outer(np.arange(length), np.arange(length))
-    for method, more in (("dirichlet", ()), ("multivariate_normal", (cov,))):
+    vectors[6] = 1e-3  # a Dirichlet row that is kept in logarithms
+    calls = [("dirichlet", ())]
+    if length < 999:
+        cov = np.eye(length) + np.outer(np.arange(length), np.arange(length))
+        calls.append(("multivariate_normal", (cov,)))
+    for method, more in calls:
         results = []
         for device in ("cuda", "cpu"):
             rng = Generator(1, engine=engine, device=device, position=3)

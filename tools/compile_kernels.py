@@ -63,8 +63,8 @@ def groups(in_full: bool) -> Iterator[list[kernels.Kernel]]:
         pairs = itertools.product(ENGINES.values(), dtypes)
         fills = [kernels.fill_rows(engine, sampler, dtype) for engine, dtype in pairs]
         yield [kernels.find_row_fault(sampler), *fills]
-        if "MultivariateNormal" in sampler.cpp:
-            yield [kernels.fill_normal_rows(e, sampler, dtypes[0]) for e in ENGINES.values()]
+        tiled = (kernels.fill_tiled_rows(e, sampler, dtypes[0], 64) for e in ENGINES.values())
+        yield [kernel for kernel in tiled if kernel]
     yield [kernels.factor_matrix(dtype) for dtype in _dtypes.FLOATS[:2]]
     yield from shuffle_groups()
 

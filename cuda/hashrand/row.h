@@ -5,7 +5,6 @@
 //   static fault(row)                      what is wrong with the row's parameters, or nullptr
 //   static fill(row, stream, out)          writes out[row.begin] to out[row.end - 1]
 //   piece                                  optional: the most columns in one call; 0 for them all
-//   is_normalised                          optional: `fill` returns a total to divide the row by
 // hashrand/_rows.py packs RowWalk.
 #pragma once
 
@@ -21,13 +20,13 @@ namespace hashrand {
 
 struct PerRow {
   static constexpr u64 piece = 0;
-  static constexpr bool is_normalised = false;
 };
 
 // A walk over the first column, and the steps in bytes from one column to the next.
 struct RowWalk {
   Walk walk;
   u64 length;
+  u64 is_checked;  // no row has a fault
   i64 out_step;
   i64 steps[max_parameters];
 };
@@ -71,6 +70,10 @@ struct Row {
   }
 };
 
+template <class S, class... Part> HASHRAND_FN bool is_faulty(const Row& row, Part... part) {
+  return !row.rows.is_checked && S::fault(row, part...);
+}
+
 template <class S> HASHRAND_FN u64 pieces_per_row(const RowWalk& rows) {
   if constexpr (S::piece == 0) {
     return 1;
@@ -79,37 +82,16 @@ template <class S> HASHRAND_FN u64 pieces_per_row(const RowWalk& rows) {
   }
 }
 
-// A row that `start_row` has written, and what is left to do to it.
-template <class Out> struct StartedRow {
-  RowOutput<Out> out;
-  Out total;  // 0 if it is finished
-
-  HASHRAND_FN void finish(u64 length, u64 first = 0, u64 step = 1) const {
-    if constexpr (is_floating<Out>) {
-      if (Real<Out>(total) == 0) return;
-      HASHRAND_NO_UNROLL
-      for (u64 j = first; j < length; j += step) out[j] = (Real<Out>(out[j]) / total).raw;
-    }
-  }
-};
-
 template <class S, class Out, class AnyStream>
-HASHRAND_FN StartedRow<Out> start_row(const RowWalk& rows, u64 index, u64 piece,
-                                      const AnyStream& stream) {
+HASHRAND_FN void fill_row(const RowWalk& rows, u64 index, u64 piece, const AnyStream& stream) {
   Row row(rows, index);
   if constexpr (S::piece != 0) {
     row.begin = piece * S::piece;
     row.end = lesser(row.begin + S::piece, row.length);
   }
   const RowOutput<Out> out = {rows.walk.out.data + row.place.out, rows.out_step};
-  if (S::fault(row)) {
-    for (u64 column = row.begin; column < row.end; ++column) out[column] = invalid<Out>();
-  } else if constexpr (S::is_normalised) {
-    return {out, S::fill(row, stream, out).raw};
-  } else {
-    S::fill(row, stream, out);
-  }
-  return {out, 0};
+  if (!is_faulty<S>(row)) return S::fill(row, stream, out);
+  for (u64 column = row.begin; column < row.end; ++column) out[column] = invalid<Out>();
 }
 
 }  // namespace hashrand

@@ -7,7 +7,7 @@
 namespace hashrand {
 
 template <class Engine, class T>
-__global__ void __launch_bounds__(256) fill_normal_rows(const __grid_constant__ RowWalk rows) {
+__global__ void __launch_bounds__(256, 4) fill_normal_rows(const __grid_constant__ RowWalk rows) {
   using S = MultivariateNormal<T>;
   using R = Real<T>;
   // A tile is 64 rows by 64 columns, and a thread sums 4 by 4 of them.
@@ -18,7 +18,8 @@ __global__ void __launch_bounds__(256) fill_normal_rows(const __grid_constant__ 
     T sums[side][side + 1];
   } shared;
   __shared__ i64 out_offsets[side], mean_offsets[side];
-  __shared__ bool is_faulty[helpers][side];
+  struct alignas(4) Faults { bool of_part[helpers]; };
+  __shared__ Faults faults[side];
 
   const u32 t = threadIdx.x, length = u32(rows.length), width = u32(factor_width(length));
   const u32 column_tiles = (length + side - 1) / side;
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(256) fill_normal_rows(const __grid_constant__ 
   // Four threads share the normals and the checks of a row.
   const u32 own_row = t % side, part = t / side;
   const Row row(rows, first_row + lesser(own_row, row_count - 1));
-  is_faulty[part][own_row] = S::fault(row, part, helpers) != nullptr;
+  faults[own_row].of_part[part] = is_faulty<S>(row, part, helpers);
   if (part == 0) {
     out_offsets[own_row] = row.place.out;
     mean_offsets[own_row] = row.place.parameters[0];
@@ -72,12 +73,16 @@ __global__ void __launch_bounds__(256) fill_normal_rows(const __grid_constant__ 
   __syncthreads();
   const u32 column = first_column + t % side;
   if (column >= length) return;
+  RowInput means = {rows.walk.parameters[0], 0, rows.steps[0]};
+  R mean = 0;
 #pragma unroll 1
-  for (u32 r = t / side; r < row_count; r += helpers) {
-    const RowInput mean = {rows.walk.parameters[0], mean_offsets[r], rows.steps[0]};
+  for (u32 r = part; r < row_count; r += helpers) {
+    if (r == part || mean_offsets[r] != means.offset) {  // the rows usually share one mean
+      means.offset = mean_offsets[r];
+      mean = to<R>(means.at<F64>(column));
+    }
     const RowOutput<T> out = {rows.walk.out.data + out_offsets[r], rows.out_step};
-    const bool is_bad = is_faulty[0][r] | is_faulty[1][r] | is_faulty[2][r] | is_faulty[3][r];
-    out[column] = is_bad ? invalid<T>() : S::add_mean(shared.sums[r][t % side], mean, column);
+    out[column] = bit_cast<u32>(faults[r]) ? invalid<T>() : (shared.sums[r][t % side] + mean).raw;
   }
 }
 

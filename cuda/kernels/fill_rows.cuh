@@ -11,21 +11,7 @@ namespace hashrand {
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256) fill_rows(const __grid_constant__ RowWalk rows) {
   const StreamView<Engine> stream = {&rows.walk.address.key};
-  const u32 lane = threadIdx.x % 32;
-  // Whole warps go round together.
-  for_each_index((rows.walk.count + 31) / 32 * 32, [&](u64 index) {
-    StartedRow<Out> own = {{0, rows.out_step}, 0};
-    if (index < rows.walk.count) own = start_row<S, Out>(rows, index, 0, stream);
-    if constexpr (S::is_normalised) {
-      if (rows.length < 16) return own.finish(rows.length);
-      // The lanes share each longer row, so that they touch neighbouring addresses.
-      __syncwarp();
-      for (u32 owner = 0; owner < 32; ++owner) {
-        const RowOutput<Out> out = {__shfl_sync(~0u, own.out.address, owner), rows.out_step};
-        StartedRow<Out>{out, __shfl_sync(~0u, own.total, owner)}.finish(rows.length, lane, 32);
-      }
-    }
-  });
+  for_each_index(rows.walk.count, [&](u64 index) { fill_row<S, Out>(rows, index, 0, stream); });
 }
 
 struct CheckedRows {

@@ -81,11 +81,9 @@ template <class T> struct MultivariateNormal : PerRow {
       if (j < count) out[row.begin + j] = sums[j].raw;
     }
     HASHRAND_NO_UNROLL
-    for (u64 j = row.begin; j < row.end; ++j) out[j] = add_mean(out[j], row.parameter(0), j);
-  }
-
-  static HASHRAND_FN T add_mean(R sum, const RowInput& mean, u64 column) {
-    return (sum + to<R>(mean.at<F64>(column))).raw;
+    for (u64 j = row.begin; j < row.end; ++j) {
+      out[j] = (R(out[j]) + to<R>(row.parameter(0).at<F64>(j))).raw;
+    }
   }
 };
 HASHRAND_ROW_SAMPLER(MultivariateNormal<float>)

@@ -11,7 +11,6 @@ namespace hashrand {
 template <class T> struct Dirichlet : PerRow {
   using Value = T;
   using R = Real<T>;
-  static constexpr bool is_normalised = true;
 
   static HASHRAND_FN const char* fault(const Row& row) {
     bool any_positive = false;
@@ -25,35 +24,53 @@ template <class T> struct Dirichlet : PerRow {
   }
 
   template <class AnyStream>
-  static HASHRAND_FN R fill(const Row& row, const AnyStream& stream, RowOutput<T> out) {
-    const RowInput alphas = row.parameter(0);
-    bool all_small = true;  // then every variate may underflow, so their logarithms are kept
+  static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<T> out) {
+    const bool in_logs = all_small(row);
+    variates(row, stream, in_logs, out);
+    const R sum = total(row.length, in_logs, out);
     HASHRAND_NO_UNROLL
-    for (u64 j = 0; j < row.length && all_small; ++j) all_small = alphas.at<F64>(j) < 1;
+    for (u64 j = 0; j < row.length; ++j) out[j] = (R(out[j]) / sum).raw;
+  }
 
-    const R nothing = all_small ? T(-Format<T>::largest) : 0;
-    R top = nothing;
-    F64 sum = 0, shape = 1;
-    GammaLaw<R> law(shape);
+  // If so, every variate may underflow, and their logarithms are kept.
+  static HASHRAND_FN bool all_small(const Row& row) {
     HASHRAND_NO_UNROLL
     for (u64 j = 0; j < row.length; ++j) {
-      const F64 alpha = alphas.at<F64>(j);
-      R x = nothing;
+      if (!(row.parameter(0).at<F64>(j) < 1)) return false;
+    }
+    return true;
+  }
+
+  template <class AnyStream, class Output>
+  static HASHRAND_FN void variates(const Row& row, const AnyStream& stream, bool in_logs,
+                                   Output out) {
+    F64 shape = 1;
+    GammaLaw<R> law(shape);
+    HASHRAND_NO_UNROLL
+    for (u64 j = row.begin; j < row.end; ++j) {
+      const F64 alpha = row.parameter(0).at<F64>(j);
+      R x = in_logs ? T(-Format<T>::largest) : 0;
       if (alpha != 0) {
-        auto source = row.source(stream, j);
         if (alpha != shape) law = GammaLaw<R>(shape = alpha);
+        auto source = row.source(stream, j);
         const GammaVariate<R> variate = law(source);
-        x = all_small ? log(variate.body) + variate.log_factor : variate.times(1);
+        x = in_logs ? log(variate.body) + variate.log_factor : variate.times(1);
       }
       out[j] = x.raw;
-      top = greater(top, x);
-      sum = sum + (all_small ? 0 : to<F64>(x));
     }
-    HASHRAND_NO_UNROLL
-    for (u64 j = 0; j < row.length && all_small; ++j) {
-      out[j] = exp(R(out[j]) - top).raw;
-      sum = sum + exact(out[j]);
+  }
+
+  // Turns logarithms into shares of the largest variate, and sums from left to right.
+  template <class Output> static HASHRAND_FN R total(u64 length, bool in_logs, Output out) {
+    if (in_logs) {
+      R top = out[0];
+      HASHRAND_NO_UNROLL
+      for (u64 j = 1; j < length; ++j) top = greater(top, R(out[j]));
+      HASHRAND_NO_UNROLL
+      for (u64 j = 0; j < length; ++j) out[j] = exp(R(out[j]) - top).raw;
     }
+    F64 sum = 0;
+    for (u64 j = 0; j < length; ++j) sum = sum + exact(T(out[j]));
     return to<R>(sum);
   }
 };

@@ -9,6 +9,11 @@ from ..._cursor import Engine
 from ..._dtypes import DType
 from ..._request import Sampler
 
+_TILED_ROWS = {
+    "Dirichlet": ("fill_dirichlet_rows", range(9, 4097)),
+    "MultivariateNormal": ("fill_normal_rows", range(17, 2**32)),
+}
+
 
 class Kernel(NamedTuple):
     name: str
@@ -53,9 +58,13 @@ def fill_rows(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
     return _instance("fill_rows", "fill_rows", sampler, engine.cpp, sampler.cpp, dtype.cpp)
 
 
-@cache
-def fill_normal_rows(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
-    return _instance("fill_normal_rows", "fill_normal_rows", sampler, engine.cpp, dtype.cpp)
+def fill_tiled_rows(engine: Engine, sampler: Sampler, dtype: DType, length: int) -> Kernel | None:
+    """The sampler's own kernel for rows of that length, if it has one."""
+    name = sampler.cpp.removeprefix("hashrand::").partition("<")[0]
+    template, lengths = _TILED_ROWS.get(name, ("", range(0)))
+    if length not in lengths:
+        return None
+    return _instance(template, template, sampler, engine.cpp, dtype.cpp)
 
 
 @cache

@@ -228,9 +228,10 @@ class StreamQueue:
 
     def fill_rows(self, request: Request, engine: Engine, rows: bytes) -> None:
         sampler, count, length = request.sampler, prod(request.shape[:-1]), request.shape[-1]
-        if length > 16 and sampler.header.endswith("multivariate_normal.h"):
-            tiles = -(-count // 64) * -(-length // 64)
-            self.launch(kernels.fill_normal_rows(engine, sampler, request.dtype), tiles, 256, rows)
+        kernel = kernels.fill_tiled_rows(engine, sampler, request.dtype, length)
+        if kernel:
+            # A block for each 64 by 64 normals. Dirichlet's blocks stride over their tiles.
+            self.launch(kernel, -(-count // 64) * -(-length // 64), THREADS, rows)
         else:
             self.launch_each(kernels.fill_rows(engine, sampler, request.dtype), count, rows)
 
