@@ -30,7 +30,8 @@ def result_row(result):
     values = dict(result["values"])
     ours = values.pop("hashrand", None)
     if result["suite"] == "distributions" and result["device"] == "cuda" and values:
-        values = dict([max(values.items(), key=lambda item: item[1])])
+        fastest = max((name for name in values if not name.startswith("hashrand")), key=values.get)
+        values = {k: v for k, v in values.items() if k == fastest or k.startswith("hashrand")}
     others = "; ".join(f"{name} {number(value)}" for name, value in values.items())
     return [result["work"], result["unit"], "" if ours is None else f"**{number(ours)}**", others]
 
