@@ -124,7 +124,7 @@ def test_float16_rounding_at_every_tie():
     ties = np.arange(0, 0x7F800000, 2**12, dtype=np.uint32)
     bits = np.concatenate([ties, ties + 1, ties[1:] - 1, ties | np.uint32(2**31)])
     out, pointer = np.empty(bits.size, "f2"), transforms.pointer
-    transforms.library().round_to_half(pointer(bits), ctypes.c_uint64(bits.size), pointer(out))
+    transforms.compiled().round_to_half(pointer(bits), ctypes.c_uint64(bits.size), pointer(out))
     assert_same(out, bits.view("f4").astype("f2"))
 
 

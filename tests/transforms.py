@@ -18,7 +18,7 @@ MIDDLE = 2**63  # as further bits: the middle of a word's cell
 
 
 @cache
-def library():
+def compiled():
     """Built as a user might build the headers: optimised, with contraction allowed."""
     source = Path(__file__).with_name("native") / "transforms.cpp"
     with tempfile.TemporaryDirectory() as folder:
@@ -40,7 +40,7 @@ def transform(law, dtype, words, more=MIDDLE):
     out = np.empty(words.shape)
     count = words.size // 2 if (law, dtype) == ("normal", "float64") else words.size
     sizes = ctypes.c_uint64(more), ctypes.c_uint64(count)
-    library().transform_words(
+    compiled().transform_words(
         LAWS.index(law), TYPES.index(dtype), pointer(words), *sizes, pointer(out)
     )
     return out
