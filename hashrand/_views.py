@@ -74,7 +74,8 @@ class View:
         if self.on_gpu != other.on_gpu or high <= other_low or other_high <= low:
             return False
         # NumPy only does arithmetic on the addresses, so they may be a GPU's.
-        return bool(np.may_share_memory(self.as_bytes(), other.as_bytes(), max_work=10_000))
+        effort: Any = 10_000  # some versions of NumPy's stubs allow only 0 and -1
+        return bool(np.may_share_memory(self.as_bytes(), other.as_bytes(), max_work=effort))
 
     def to_numpy(self) -> np.ndarray[Any, Any]:
         """Host memory as an ndarray, without a copy."""

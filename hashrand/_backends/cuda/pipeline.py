@@ -33,7 +33,8 @@ class _Lane:
         self._stream = call(cu.cuStreamCreate, int(cu.CUstream_flags.CU_STREAM_NON_BLOCKING))
         cleanup.callback(cu.cuStreamDestroy, self._stream)
         cleanup.callback(cu.cuStreamSynchronize, self._stream)
-        self._values = np.frombuffer((ctypes.c_char * nbytes).from_address(self._pinned), dtype)
+        memory: Any = (ctypes.c_char * nbytes).from_address(self._pinned)
+        self._values: NDArray[Any] = np.frombuffer(memory, dtype)
 
     def start(self, fill: Fill, count: int) -> None:
         self._coming = self._values[:count]
