@@ -59,7 +59,8 @@ def test_bad_settings_are_named(monkeypatch, variable, value):
 
 def test_a_fill_releases_the_gil_and_honours_ctrl_c():
     code = """
-        import _thread, threading, numpy as np, hashrand
+        import _thread, signal, threading, numpy as np, hashrand
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
         out = np.zeros(2**32, np.uint8)
         def interrupt_once_started():
             while not out[0]:

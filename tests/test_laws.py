@@ -21,7 +21,7 @@ def generator(law, engine="philox"):
 @pytest.mark.parametrize("law", LAWS, ids=str)
 def test_law(law, record_property):
     p_value = fit(partial(law.draw, generator(law)), law.cdf, COUNT)
-    record_property("p_value", p_value)
+    record_property("p_value", float(p_value))
     assert p_value > LEVEL
 
 
