@@ -22,7 +22,6 @@ struct Sampler {
 };
 
 struct Isa {
-  const char* name;
   const Sampler* samplers;
   int sampler_count;
   // Elements [begin, end) of a walk. With no `prepared` sampler, each element builds its own.

@@ -32,11 +32,7 @@ template <class Entry> struct Described {
 
 }  // namespace hashrand
 
-#define HASHRAND_QUOTE(name) #name
-#define HASHRAND_NAME(name) HASHRAND_QUOTE(name)
-
 constexpr native::Isa native::HASHRAND_ISA = {
-    HASHRAND_NAME(HASHRAND_ISA),
     hashrand::Catalogue<hashrand::Described, first_listed, listed_count>::entries,
     listed_count,
     hashrand::fill,
