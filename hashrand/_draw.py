@@ -103,7 +103,7 @@ def resident_parameters(
     """Checks array parameters where they are, and puts them where the queue can read them."""
     arrays = [p for p in request.parameters if isinstance(p, View)]
     parameters = tuple(
-        queue.resident(_apart_from(out, p)) if isinstance(p, View) else p
+        queue.resident(apart_from(out, p, in_place=True)) if isinstance(p, View) else p
         for p in request.parameters
     )
     if check:
@@ -117,13 +117,14 @@ def resident_parameters(
     return parameters
 
 
-def _apart_from(out: View | None, parameter: View) -> View:
-    """An element may overwrite its own parameter, but not another's."""
+def apart_from(out: View | None, parameter: View, in_place: bool = False) -> View:
+    """A view that writing `out` leaves whole. `in_place` lets an element overwrite its own."""
     if out is None or not out.overlaps(parameter):
         return parameter
     layouts = [(v.address, v.shape, v.strides, v.dtype.itemsize) for v in (out, parameter)]
-    if layouts[0] == layouts[1]:
+    if in_place and layouts[0] == layouts[1]:
         return parameter
     if parameter.on_gpu:
-        raise ValueError("out overlaps a parameter without being the same view of that memory")
+        excuse = " without being the same view of that memory" if in_place else ""
+        raise ValueError(f"out overlaps a parameter{excuse}")
     return host_view(parameter.to_numpy().copy())

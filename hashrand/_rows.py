@@ -12,13 +12,13 @@ from ._backends import open_queue
 from ._backends.base import Queue
 from ._backends.cpu import HOST
 from ._checks import Shape, as_shape
-from ._draw import Drawing, allocate
+from ._draw import Drawing, allocate, apart_from
 from ._dtypes import DType
 from ._errors import fault_error
 from ._parameters import Parameter
 from ._request import Distribution, Request, broadcast
-from ._views import View, c_strides, contiguous_view, host_view, writable_view
-from ._walk import MAX_PARAMETERS, NO_ADDRESS, pack_walk
+from ._views import View, c_strides, contiguous_view, writable_view
+from ._walk import MAX_PARAMETERS, NO_ADDRESS, Gather, pack_walk
 
 # Works out a parameter from an array, on the queue if the array is on a GPU.
 Derive = Callable[[Queue, DType], View]
@@ -45,10 +45,9 @@ class RowDrawing(Drawing):
         element = distribution.result_type(dtype, target)
         sampler, parameters = distribution.bind(element, parameters)
         arrays = [p for p in parameters if isinstance(p, View)]
-        shape = (*_batch_shape(arrays, length, size, target), length)
+        shape = (*batch_shape(arrays, length, size, target), length)
         request = Request(sampler, element, parameters, None, shape, prod(shape))
-        if target is not None:
-            parameters = tuple(_apart_from(target, p) for p in parameters)
+        parameters = tuple(apart_from(target, p) if isinstance(p, View) else p for p in parameters)
         inputs = [*arrays, derived[0]] if derived else arrays
         queue = open_queue(self._device, stream, target, inputs)
         try:
@@ -57,12 +56,12 @@ class RowDrawing(Drawing):
             resident = [queue.resident(p) if isinstance(p, View) else p for p in parameters]
             if check:
                 on_gpu = any(isinstance(p, View) and p.on_gpu for p in parameters)
-                _check(queue if on_gpu else HOST, request, resident if on_gpu else parameters)
+                check_rows(queue if on_gpu else HOST, request, resident if on_gpu else parameters)
             if target is None:
                 out, address = allocate(queue, shape, request.count, element.numpy, self._allocator)
                 target = contiguous_view(out, address, shape, element, queue.on_gpu)
             if request.count:
-                rows = _pack_rows(shape, target, resident, bool(check))
+                rows = pack_rows(shape, target, resident, bool(check))
                 with self._cursor.claim(request.count) as (source, position):
                     queue.fill_rows(request, source.engine, source.address(position) + rows)
             return out
@@ -70,7 +69,7 @@ class RowDrawing(Drawing):
             queue.close()
 
 
-def _batch_shape(arrays: list[View], length: int, size: Any, out: View | None) -> Shape:
+def batch_shape(arrays: list[View], length: int, size: Any, out: View | None) -> Shape:
     wanted = None if size is None else as_shape("size", size)
     if out is not None:
         if out.shape[-1:] != (length,):
@@ -83,26 +82,26 @@ def _batch_shape(arrays: list[View], length: int, size: Any, out: View | None) -
     return broadcast([array.shape[:-1] for array in arrays], wanted, out)
 
 
-def _apart_from(out: View, parameter: Parameter) -> Parameter:
-    if not (isinstance(parameter, View) and out.overlaps(parameter)):
-        return parameter
-    if parameter.on_gpu:
-        raise ValueError("out overlaps a parameter")
-    return host_view(parameter.to_numpy().copy())
-
-
-def _check(queue: Queue, request: Request, parameters: Sequence[Parameter]) -> None:
+def check_rows(queue: Queue, request: Request, parameters: Sequence[Parameter]) -> None:
     batch = broadcast([p.shape[:-1] for p in parameters if isinstance(p, View)], None, None)
     if 0 not in batch:
-        rows = NO_ADDRESS + _pack_rows((*batch, request.shape[-1]), None, parameters)
+        rows = NO_ADDRESS + pack_rows((*batch, request.shape[-1]), None, parameters)
         if fault := queue.find_row_fault(request, prod(batch), rows):
             raise fault_error(fault)
 
 
-def _pack_rows(
-    shape: Shape, out: View | None, parameters: Sequence[Parameter], is_checked: bool = False
+def pack_rows(
+    shape: Shape,
+    out: View | None,
+    parameters: Sequence[Parameter],
+    is_checked: bool = False,
+    row_strides: Shape | None = None,
+    gather: Gather | None = None,
 ) -> bytes:
-    """All of a `RowWalk` of cuda/hashrand/row.h but its leading address."""
+    """All of a `RowWalk` of cuda/hashrand/row.h but its leading address.
+
+    Rows take consecutive positions, unless `row_strides` and `gather` say where each starts.
+    """
 
     def first_column(view: View) -> View:
         return replace(view, shape=view.shape[:-1], strides=view.strides[:-1])
@@ -111,5 +110,7 @@ def _pack_rows(
     firsts = [first_column(p) if isinstance(p, View) else p for p in parameters]
     steps = [view.strides[-1] if isinstance(view, View) else 0 for view in (out, *parameters)]
     steps += [0] * (MAX_PARAMETERS - len(parameters))
-    walk = pack_walk(batch, out and first_column(out), firsts, c_strides(batch, length))
+    gather = gather and gather._replace(indices=first_column(gather.indices))
+    row_strides = c_strides(batch, length) if row_strides is None else row_strides
+    walk = pack_walk(batch, out and first_column(out), firsts, row_strides, gather)
     return walk + struct.pack(f"<QQ{len(steps)}q", length, is_checked, *steps)

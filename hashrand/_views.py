@@ -39,6 +39,11 @@ class View:
         return prod(self.shape)
 
     @property
+    def numpy_dtype(self) -> np.dtype[Any]:
+        """As `dtype`, but DLPack's bfloat16 is no longer opaque, which needs ml_dtypes."""
+        return self.element.numpy if self.element else self.dtype
+
+    @property
     def is_contiguous(self) -> bool:
         expected = self.dtype.itemsize
         for length, stride in zip(self.shape[::-1], self.strides[::-1], strict=True):
@@ -81,7 +86,7 @@ class View:
         """Host memory as an ndarray, without a copy."""
         if isinstance(self.owner, np.ndarray):
             return self.owner
-        return self.as_bytes().view(self.element.numpy if self.element else self.dtype)
+        return self.as_bytes().view(self.numpy_dtype)
 
     def as_bytes(self) -> np.ndarray[Any, Any]:
         """An ndarray of opaque elements at the same addresses."""

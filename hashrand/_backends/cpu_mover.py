@@ -66,9 +66,6 @@ class HostMover:
         threads = self._queue.threads_for(4 * count)
         _native.run_step(step.encode(), threads, count, pack_fields(*fields))
 
-    def read(self, view: View) -> np.ndarray[Any, Any]:
-        return view.to_numpy()
-
 
 def _raw(view: View) -> np.ndarray[Any, Any]:
     """Whole elements as opaque bytes, unless they hold references."""

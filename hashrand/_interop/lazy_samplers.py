@@ -6,13 +6,13 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from .. import _rows
 from .._backends import CUDA, Device, open_queue
 from .._backends.cpu import HOST
 from .._cursor import Cursor
 from .._draw import resident_parameters
 from .._parameters import Parameter
 from .._request import ROW_SAMPLERS, SAMPLERS, Distribution, Request, make_request
+from .._rows import Derive, batch_shape, check_rows
 from .._samplers import Samplers
 from .._samplers.rows import RowSamplers
 from .._views import View
@@ -55,13 +55,13 @@ class LazySamplers(Samplers, RowSamplers):
         out: Any,
         stream: Any,
         check: bool,
-        derived: tuple[View, _rows.Derive] | None = None,
+        derived: tuple[View, Derive] | None = None,
     ) -> LazyArray:
         _refuse(out, stream)
         element = distribution.result_type(dtype, None)
         sampler, parameters = distribution.bind(element, parameters)
         arrays = [p for p in parameters if isinstance(p, View)]
-        shape = (*_rows._batch_shape(arrays, length, size, None), length)
+        shape = (*batch_shape(arrays, length, size, None), length)
         held = tuple(plain(p, len(shape), has_rows=True) for p in parameters)
         if derived:
             source, derive = derived
@@ -72,7 +72,7 @@ class LazySamplers(Samplers, RowSamplers):
                 queue.close()
         request = Request(sampler, element, as_parameters(held), None, shape, prod(shape))
         if check:
-            _rows._check(HOST, request, request.parameters)
+            check_rows(HOST, request, request.parameters)
         return self._take(request, held)
 
     def _take(self, request: Request, held: tuple[Any, ...]) -> LazyArray:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .. import _rows
 from .._backends import Device, cuda
 from .._backends.base import Queue
 from .._checks import Shape, brief
@@ -17,6 +15,7 @@ from .._cursor import Stream
 from .._dtypes import DType
 from .._parameters import Parameter
 from .._request import ROW_SAMPLERS, SAMPLERS, Distribution, Request, make_request
+from .._rows import pack_rows
 from .._views import View, host_view
 from .._walk import Gather, pack_walk
 from .selection import Selection, select
@@ -60,7 +59,8 @@ class Recipe:
         resident = [queue.resident(p) if isinstance(p, View) else p for p in picked]
         if self.sampler in ROW_SAMPLERS:
             request = Request(ROW_SAMPLERS[self.sampler], self.dtype, picked, None, shape, out.size)
-            queue.fill_rows(request, engine, address + _pack_rows(selection, gather, out, resident))
+            rows = pack_rows(shape, out, resident, False, selection.position_strides[:-1], gather)
+            queue.fill_rows(request, engine, address + rows)
             return
         request = make_request(self.distribution, picked, shape, None, None)
         if request.prepared and selection.is_one_run and out.is_contiguous:
@@ -94,24 +94,6 @@ def plain(parameter: Parameter, ndim: int, has_rows: bool = False) -> Any:
 
 def as_parameters(held: tuple[Any, ...]) -> tuple[Parameter, ...]:
     return tuple(host_view(p) if isinstance(p, np.ndarray) else p for p in held)
-
-
-def _pack_rows(
-    selection: Selection, gather: Gather | None, out: View, parameters: Sequence[Parameter]
-) -> bytes:
-    """The walk of the selected rows' first column, in place of that of consecutive rows."""
-
-    def first_column(view: View) -> View:
-        return replace(view, shape=view.shape[:-1], strides=view.strides[:-1])
-
-    walk = pack_walk(
-        selection.shape[:-1],
-        first_column(out),
-        [first_column(p) if isinstance(p, View) else p for p in parameters],
-        selection.position_strides[:-1],
-        gather and gather._replace(indices=first_column(gather.indices)),
-    )
-    return walk + _rows._pack_rows(selection.shape, out, parameters)[len(walk) :]
 
 
 def _aligned(array: np.ndarray[Any, Any]) -> View:

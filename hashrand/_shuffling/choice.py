@@ -21,7 +21,7 @@ from .._samplers.continuous import EXPONENTIAL
 from .._samplers.integers import BOUNDED
 from .._views import View
 from .._walk import pack_walk
-from .common import array_view, as_axis, mover_for, new_array, numpy_dtype, relaid
+from .common import array_view, as_axis, mover_for, new_array, relaid
 from .mover import Mover
 
 _FAN, _ONE, _NEGATIVE, _NOT_A_NUMBER = 32, 2**62, 1, 2
@@ -74,7 +74,7 @@ class Choice(Drawing):
                 indices = to
             else:
                 before, after = items.shape[:axis], items.shape[axis + 1 :]
-                dtype = numpy_dtype(items)
+                dtype = items.numpy_dtype
                 result, to = new_array(queue, before + shape + after, dtype, self._allocator)
                 indices = picker.words(count or 1)
             with self._cursor.claim(count if replace else 1) as (source, position):
@@ -158,7 +158,8 @@ class _Picker:
                 self.mover.run("AccumulateGroups", -(-level[0] // _FAN), *fields)
 
     def _check(self, weights: View, tally: View, with_replacement: bool) -> None:
-        total, positives, faults = self.mover.read(tally).view(np.uint64).tolist()
+        counts = self.queue.download(tally.address, 8 * tally.size)
+        total, positives, faults = counts.view(np.uint64).tolist()
         if faults & _NOT_A_NUMBER:
             raise ValueError("p contains NaN")
         if faults & _NEGATIVE:

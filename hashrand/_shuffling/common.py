@@ -52,10 +52,6 @@ def new_array(
     )
 
 
-def numpy_dtype(view: View) -> np.dtype[Any]:
-    return view.element.numpy if view.element else view.dtype
-
-
 def relaid(view: View, shape: Shape, strides: Shape | None = None) -> View:
     """Contiguous memory under another shape, in C order unless strides are given."""
     strides = strides or c_strides(shape, view.dtype.itemsize)

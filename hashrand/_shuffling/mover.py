@@ -59,9 +59,6 @@ class Mover(Protocol):
     def run(self, step: str, count: int, *fields: int) -> None:
         """Runs one of STEPS, from cuda/hashrand/shuffle/choice_steps.h."""
 
-    def read(self, view: View) -> np.ndarray[Any, Any]:
-        """A small contiguous view's values, on the host."""
-
 
 def pack_fields(*fields: int) -> bytes:
     return struct.pack(f"<{len(fields)}Q", *(field % 2**64 for field in fields))

@@ -14,7 +14,7 @@ from .._checks import MAX_BYTES, as_count, as_int, brief
 from .._draw import Drawing
 from .._dtypes import INT32, INT64, UINT32, UINT64, as_dtype
 from .._views import View, c_strides, host_view, writable_view
-from .common import array_view, as_axis, mover_for, new_array, numpy_dtype, relaid
+from .common import array_view, as_axis, mover_for, new_array, relaid
 from .mover import Lines, Mover
 
 
@@ -45,7 +45,7 @@ class Permutations(Drawing):
         queue = open_queue(self._device, stream, source, ())
         try:
             mover = mover_for(queue)
-            result, to = new_array(queue, source.shape, numpy_dtype(source), self._allocator)
+            result, to = new_array(queue, source.shape, source.numpy_dtype, self._allocator)
             with self._cursor.claim(length) as start:
                 if to.size and to.dtype.itemsize:
                     order = mover.scratch((length,), _index_dtype(length))
@@ -135,7 +135,7 @@ class Permutations(Drawing):
         queue = open_queue(self._device, stream, to or source, [source])
         try:
             if to is None:
-                out, to = new_array(queue, shape, numpy_dtype(source), self._allocator)
+                out, to = new_array(queue, shape, source.numpy_dtype, self._allocator)
             source = queue.resident(source)
             with self._cursor.claim(source.size) as start:
                 if source.size and source.dtype.itemsize:

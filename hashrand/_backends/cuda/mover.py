@@ -105,9 +105,6 @@ class StreamMover:
     def run(self, step: str, count: int, *fields: int) -> None:
         self._queue.launch_each(kernels.run_step(step), count, pack_fields(count, *fields))
 
-    def read(self, view: View) -> np.ndarray[Any, Any]:
-        return self._queue.download(view.address, view.size * view.dtype.itemsize).view(view.dtype)
-
 
 @lru_cache(256)
 def _layout(

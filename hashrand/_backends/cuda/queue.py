@@ -241,7 +241,7 @@ class StreamQueue:
 
 def to_numpy(view: View) -> np.ndarray[Any, Any]:
     """Copies the whole span of a strided view, and picks its elements on the host."""
-    dtype = view.element.numpy if view.element else view.dtype
+    dtype = view.numpy_dtype
     if not view.size or not dtype.itemsize:
         return np.empty(view.shape, dtype)
     low, high = view.extent
