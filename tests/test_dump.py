@@ -3,6 +3,8 @@
 import hashlib
 import io
 import os
+import threading
+import time
 import tracemalloc
 
 import numpy as np
@@ -40,7 +42,7 @@ def neighbour(rng, kind, i):
 @pytest.fixture
 def small_chunks(monkeypatch):
     monkeypatch.setattr(plan, "CACHED_WORDS", 1000)
-    monkeypatch.setattr(plan, "_MAX_WORDS", 1000)
+    monkeypatch.setattr(plan, "_THREADED_WORDS", 1000)
 
 
 @pytest.mark.parametrize("nbytes", [0, 1, 4, 7, 4000, 4001, 40_002])
@@ -48,6 +50,23 @@ def test_raw_is_bytes(make, nbytes, small_chunks):
     rng, twin = make(5, position=3), make(5, position=3)
     assert dumped(rng, nbytes) == twin.bytes(nbytes)
     assert rng.position == twin.position
+
+
+@pytest.mark.parametrize("threads", ["1", "3", "1024"])
+def test_threads_keep_the_order_and_end_with_the_dump(threads, small_chunks, monkeypatch):
+    class Slow(io.BytesIO):
+        def write(self, data):
+            time.sleep(0.001)  # lets the threads run ahead as far as they may
+            if self.tell() > 400_000:
+                raise BrokenPipeError
+            return super().write(data)
+
+    monkeypatch.setenv("HASHRAND_NUM_THREADS", threads)
+    rng, file, before = hashrand.Generator(5, device="cpu"), Slow(), threading.active_count()
+    with pytest.raises(BrokenPipeError):
+        rng.tofile(file, 2**62)
+    assert file.getvalue() == rng.at(0).bytes(404_000)
+    assert threading.active_count() <= before
 
 
 def test_float32_is_random(make, small_chunks):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from typing import Any
 
@@ -14,27 +14,29 @@ from .._backends.cpu import thread_limit
 from .._checks import brief
 from .._cursor import END, Cursor, Stream
 from .._draw import Drawing
+from .._dtypes import FLOAT32, UINT32
+from .._request import Distribution, make_request
 from .._samplers.continuous import RANDOM
 from .._samplers.integers import BITS
 from . import ascii_form
+from .host_pipeline import computed
 from .interleaving import as_interleaving
 
 FORMATS = ("raw", "ascii", "float32")
 CACHED_WORDS = 1 << 17  # a chunk that is still in the core's cache when it is written
-_WORDS_PER_THREAD = 1 << 21  # threads start anew for each chunk
-_MAX_WORDS = 1 << 26
+# With smaller chunks or more threads, the threads queue for the GIL.
+_THREADED_WORDS, _MAX_THREADS = 3 << 19, 16
 
 # A chunk is valid only until the next is asked for.
 Chunks = Generator[memoryview, None, None]
 
 
 class _Filler(Drawing):
-    def __init__(self, stream: Stream, position: int, is_float: bool) -> None:
+    def __init__(self, stream: Stream, position: int, distribution: Distribution) -> None:
         self._cursor, self._device, self._allocator = Cursor(stream, position), Device(None), None
-        self._distribution = RANDOM if is_float else BITS
-        self.dtype = np.dtype(np.float32 if is_float else np.uint32)
+        self._distribution = distribution
 
-    def __call__(self, out: Any, stream: int | None = None) -> None:
+    def __call__(self, out: Any, stream: int) -> None:
         self._draw(self._distribution, (), None, None, out, stream)
 
 
@@ -47,7 +49,7 @@ class Dump:
         nbytes: int | None,
         format: str = "raw",
         interleave: str | None = None,
-        words_per_chunk: int | None = None,
+        threads: int | None = None,
     ) -> None:
         if not isinstance(format, str) or format not in FORMATS:
             raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {brief(format)}")
@@ -61,11 +63,7 @@ class Dump:
         self.interleaving = None if interleave is None else as_interleaving(interleave)
         self.device = CPU if self.interleaving else resolve(device)
         open_queue(self.device, None, None, ()).close()  # refuses a device that cannot be used
-        threads = thread_limit()
-        if threads == 1 or format == "ascii":
-            self._per_chunk = words_per_chunk or CACHED_WORDS
-        else:
-            self._per_chunk = words_per_chunk or min(threads * _WORDS_PER_THREAD, _MAX_WORDS)
+        self._threads = 1 if format == "ascii" else min(threads or thread_limit(), _MAX_THREADS)
 
     @property
     def file_size(self) -> int | None:
@@ -94,18 +92,20 @@ class Dump:
         return self.interleaving.capacity(start) if self.interleaving else END - start
 
     def _values(self, stream: Stream, position: int, count: int) -> Generator[Any, None, None]:
-        is_float = self.format == "float32"
+        is_float, threads = self.format == "float32", self._threads
+        per_chunk = CACHED_WORDS if threads == 1 else _THREADED_WORDS
+        distribution, dtype = (RANDOM, FLOAT32) if is_float else (BITS, UINT32)
         if self.interleaving:
-            for words in self.interleaving.words(stream, position, count, self._per_chunk):
+            for words in self.interleaving.words(stream, position, count, threads * per_chunk):
                 yield _as_floats(words) if is_float else words
-            return
-        fill = _Filler(stream, position, is_float)
-        if self.device.on_gpu:
+        elif self.device.on_gpu:
             from .._backends.cuda.pipeline import downloaded
 
-            yield from downloaded(self.device.gpu, fill, fill.dtype, count)
+            fill = _Filler(stream, position, distribution)
+            yield from downloaded(self.device.gpu, fill, dtype.numpy, count)
         else:
-            yield from _on_host(fill, count, self._per_chunk)
+            chunk = make_request(distribution, (), per_chunk, dtype.name, None)
+            yield from computed(chunk, stream, position, count, threads)
 
     def _encoded(self, values: Generator[Any, None, None], count: int) -> Chunks:
         left = self.nbytes if self.nbytes is not None else 4 * count
@@ -119,14 +119,6 @@ class Dump:
                     little_endian = array.astype(array.dtype.newbyteorder("<"), copy=False)
                     yield little_endian.view(np.uint8)[: min(left, array.nbytes)].data
                     left -= array.nbytes
-
-
-def _on_host(fill: _Filler, count: int, per_chunk: int) -> Iterator[NDArray[Any]]:
-    buffer = np.empty(min(per_chunk, count), fill.dtype)
-    for done in range(0, count, per_chunk):
-        chunk = buffer[: min(per_chunk, count - done)]
-        fill(chunk)
-        yield chunk
 
 
 def _as_floats(words: NDArray[np.uint32]) -> NDArray[np.float32]:

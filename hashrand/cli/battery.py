@@ -72,9 +72,7 @@ class Session(ExitStack):
         if len(set(map(os.path.realpath, named))) < len(named):
             raise ValueError("--file, --json and --log must name different files")
         self._input = (
-            source.Source(options, words_per_chunk=CACHED_WORDS)
-            if options.file is None
-            else DumpFile(options)
+            source.Source(options, threads=1) if options.file is None else DumpFile(options)
         )
         self._json: IO[bytes] | None = None
         self._log: IO[str] | None = None
