@@ -1,6 +1,7 @@
 """The CPU backend's conduct in a process, and machines with no usable GPU."""
 
 import platform
+import subprocess
 
 import numpy as np
 import pytest
@@ -42,6 +43,28 @@ def test_an_unusable_gpu_warns_once():
     result = run_python(code, HASHRAND_DEVICE="")
     assert result.stdout == "3 2\n"
     assert result.stderr.count("DeviceWarning: hashrand is using the CPU: do this") == 1
+
+
+STAND_IN_DRIVER = """
+int cuInit(int flags) { return 0; }
+int cuDriverGetVersion(int* version) { *version = 13000; return 0; }
+int cuDeviceGetCount(int* count) { *count = 2; return 0; }
+int cuDeviceGet(int* gpu, int number) { *gpu = number; return 0; }
+int cuDeviceGetAttribute(int* value, int which, int gpu) {
+  *value = which == 75 ? 5 + gpu : 2 - gpu;
+  return 0;
+}
+"""
+
+
+def test_gpus_that_are_too_old_leave_the_cpu(tmp_path):
+    pytest.importorskip("cuda.bindings.nvrtc")
+    command = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", tmp_path / "libcuda.so.1"]
+    subprocess.run(command, input=STAND_IN_DRIVER, text=True, check=True)
+    code = "import hashrand; print(type(hashrand.rand(3)).__name__)"
+    result = run_python(code, HASHRAND_DEVICE="", LD_LIBRARY_PATH=str(tmp_path))
+    assert result.stdout == "ndarray\n"
+    assert "using the CPU: the GPU's compute capability 6.1 is below 7.0" in result.stderr
 
 
 @pytest.mark.parametrize(

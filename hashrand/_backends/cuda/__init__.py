@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import glob
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from ..._views import View
 from ..base import Queue
 
 _NO_DEVICE, _NOT_INITIALISED, _STUB_LIBRARY = 100, 3, 34
+_COMPUTE_MAJOR, _COMPUTE_MINOR = 75, 76
 FORKED = (
     "CUDA had started before this process was forked, and cannot be used in the child: "
     "use multiprocessing's 'spawn' start method, or device='cpu'"
@@ -34,6 +35,19 @@ def driver_version() -> int:
     version = ctypes.c_int()
     ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(version))
     return version.value
+
+
+def newest_architecture() -> int:
+    """Of the visible GPUs, as 90 for compute capability 9.0."""
+    driver, answer = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
+
+    def ask(function: Any, *arguments: int) -> int:
+        function(ctypes.byref(answer), *arguments)
+        return answer.value
+
+    gpus = [ask(driver.cuDeviceGet, number) for number in range(ask(driver.cuDeviceGetCount))]
+    read = partial(ask, driver.cuDeviceGetAttribute)
+    return max(10 * read(_COMPUTE_MAJOR, gpu) + read(_COMPUTE_MINOR, gpu) for gpu in gpus)
 
 
 def obstacle(need_pycuda: bool = True) -> Obstacle | None:
@@ -56,12 +70,14 @@ def obstacle(need_pycuda: bool = True) -> Obstacle | None:
         return Obstacle(f"the driver supports only CUDA {major}; update it")
     cure = f"pip install 'hashrand[cuda{min(major, 13)}]'"
     try:
-        from .compiler import nvrtc_version
+        from .compiler import nvrtc_version, why_too_old
 
         if nvrtc_version()[0] > major:
             return Obstacle(f"NVRTC is newer than the driver's CUDA {major}; {cure}")
     except Exception as error:  # the bindings raise several kinds for a missing library
         return Obstacle(f"cuda-bindings or NVRTC cannot be loaded ({_first_line(error)}); {cure}")
+    if reason := why_too_old(newest_architecture()):
+        return Obstacle(reason)
     if need_pycuda:
         try:
             import pycuda.gpuarray  # noqa: F401

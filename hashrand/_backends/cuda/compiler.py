@@ -18,6 +18,7 @@ from ..._paths import INCLUDE, cache_folder
 from .kernels import Kernel
 
 _OPTIONS = ("--std=c++17", "--fmad=false", "-DHASHRAND_STRICT_FLAGS")
+_OLDEST_ARCHITECTURE = 70  # for __grid_constant__
 
 
 class Binary(NamedTuple):
@@ -44,14 +45,20 @@ def _read(program: Any, get_size: Any, get: Any) -> bytes:
     return buffer
 
 
+def why_too_old(architecture: int) -> str | None:
+    gpu = f"the GPU's compute capability {architecture / 10:.1f}"
+    if architecture < _OLDEST_ARCHITECTURE:
+        return f"{gpu} is below {_OLDEST_ARCHITECTURE / 10:.1f}; set HASHRAND_DEVICE=cpu"
+    if architecture < min(_call(nvrtc.nvrtcGetSupportedArchs)):
+        return f"{gpu} is too old for NVRTC {nvrtc_version()[0]}; pip install 'hashrand[cuda12]'"
+    return None
+
+
 def compile_kernel(kernel: Kernel, architecture: int, others: Sequence[Kernel] = ()) -> Binary:
     """Machine code, or PTX for a GPU that is newer than NVRTC. It holds the `others` too."""
+    if reason := why_too_old(architecture):
+        raise DeviceError(reason)
     known = _call(nvrtc.nvrtcGetSupportedArchs)
-    if architecture < min(known):
-        raise DeviceError(
-            f"NVRTC {nvrtc_version()[0]} cannot compile for sm_{architecture}; "
-            "pip install 'hashrand[cuda12]'"
-        )
     is_known = architecture in known
     older = max(arch for arch in known if arch <= architecture)
     headers = dict.fromkeys(header for each in (kernel, *others) for header in each.headers)
