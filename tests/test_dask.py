@@ -46,9 +46,20 @@ def test_from_array_takes_a_lazy_array(make):
 @pytest.mark.gpu
 def test_chunks_of_cupy():
     cupy = pytest.importorskip("cupy")
-    result = Generator(4).lazy.normal(LOC, 2, SHAPE).to_dask((20, 7), like="cupy").compute()
-    assert isinstance(result, cupy.ndarray)
-    assert_same(result, Generator(4, device="cpu").normal(LOC, 2, SHAPE))
+    array = Generator(4).lazy.normal(LOC, 2, SHAPE).to_dask(((20, 0, 30), 7), like="cupy")
+    whole = Generator(4, device="cpu").normal(LOC, 2, SHAPE)
+    for key in (np.s_[:], np.s_[3:40:5, [9, 1]], np.s_[7, 8], np.s_[:0]):
+        result = array[key].compute()
+        assert isinstance(result, cupy.ndarray)
+        assert_same(result, whole[key])
+    assert_same(array[20:].max(axis=1).compute(), whole[20:].max(axis=1))
+
+
+@pytest.mark.gpu
+def test_chunks_of_cupy_may_cut_rows():
+    pytest.importorskip("cupy")
+    array = Generator(2).lazy.dirichlet([1, 2, 3, 4, 5], 9).to_dask((4, 2), like="cupy")
+    assert_same(array.compute(), Generator(2, device="cpu").dirichlet([1, 2, 3, 4, 5], 9))
 
 
 def test_a_token_is_stable_and_tells_arrays_apart():
@@ -89,14 +100,15 @@ def test_bad_arguments():
     assert "pip install 'hashrand[dask]'" in run_python(code, check=False).stderr
 
 
-def test_a_cluster_survives_losing_a_worker(tmp_path):
-    distributed = pytest.importorskip("distributed")
+@pytest.mark.parametrize("like", ["numpy", pytest.param("cupy", marks=pytest.mark.gpu)])
+def test_a_cluster_survives_losing_a_worker(tmp_path, like):
+    distributed, library = pytest.importorskip("distributed"), pytest.importorskip(like)
 
     def slowly(chunk):
         time.sleep(0.05)
         return chunk
 
-    array = Generator(8).lazy.normal(size=(80, 1000)).to_dask((1, 1000))
+    array = Generator(8).lazy.normal(size=(80, 1000)).to_dask((1, 1000), like)
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     # Without a dashboard the scheduler still serves HTTP.
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -106,7 +118,7 @@ def test_a_cluster_survives_losing_a_worker(tmp_path):
     ):
         processes = client.run(os.getpid)
         assert len({*processes.values(), os.getpid()}) == 3
-        array = client.persist(array.map_blocks(slowly, meta=np.empty((0, 0))))
+        array = client.persist(array.map_blocks(slowly, meta=library.empty((0, 0))))
         futures = distributed.futures_of(array)
         first = next(distributed.as_completed(futures))
         (victim, *_) = client.who_has([first])[first.key]
