@@ -98,17 +98,19 @@ def randn(
 def _draw(generator: Generator, normal: bool, shape: Any, dtype: Any, out: Any, stream: Any) -> Any:
     if shape is not None and not (type(shape) is int and shape >= 0):
         shape = as_shape("shape", shape)
+    target = None if out is None else writable_view("out", out)
     if dtype is None:
-        element = None if out is None else writable_view("out", out).element
-        result_type = element or FLOAT32
+        result_type = (target and target.element) or FLOAT32
     elif isinstance(dtype, int):
         raise TypeError("dtype must name a data type; pass the shape as one tuple, as rand((2, 3))")
     else:
         result_type = as_dtype(dtype)
-    if out is None and shape is not None:
+    if target is not None:
+        request = make_request(*_law(normal, result_type), shape, dtype, target)
+        return generator._serve(request, stream, out, target)
+    if shape is not None:
         return generator._serve(_request(normal, shape, result_type), stream)
-    spelling = None if dtype is None and out is not None else result_type.name
-    return generator._draw(*_law(normal, result_type), shape, spelling, out, stream)
+    return generator._draw(*_law(normal, result_type), None, result_type.name, None, stream)
 
 
 def _law(normal: bool, dtype: DType) -> tuple[Distribution, tuple[float, ...]]:
