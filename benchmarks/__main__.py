@@ -16,6 +16,7 @@ SUITES = [
     "shuffles",
     "dump",
     "distributions",
+    "array_parameters",
     "in_kernel",
     "host",
 ]

@@ -164,23 +164,6 @@ def working(call: Call | None, quiet: bool = False) -> Call | None:
     return call
 
 
-def with_arrays(
-    report: Report, work: str, method: str, arguments: tuple[Any, ...], dtype: str
-) -> None:
-    """Each element has its own parameters, which are on the GPU already."""
-    torch = peers.torch()
-    if not torch:
-        return
-    arrays = [torch.full((GPU_COUNT,), argument, device="cuda") for argument in arguments]
-    ours = partial(getattr(hashrand.Generator(1, device="cuda"), method), *arrays, dtype=dtype)
-    calls = {
-        "hashrand": ours,
-        "hashrand, unchecked": partial(ours, check=False),
-        "PyTorch": partial(getattr(torch, TORCH_FUNCTIONS[method]), *(a.float() for a in arrays)),
-    }
-    report.compare(f"{work}, array parameters", calls, "G values/s", GPU_COUNT / 1e9)
-
-
 def on_gpu(report: Report) -> None:
     rng = hashrand.Generator(1, device="cuda")
     for work, method, arguments, dtype, size in rows(report, GPU_COUNT):
@@ -197,8 +180,6 @@ def on_gpu(report: Report) -> None:
         }
         times = report.compare(work, calls, "G values/s", GPU_COUNT / 1e9)
         report.floor_against(work, times, GOALS.get(work, 1.0))
-        if work in GOALS:
-            with_arrays(report, work, method, arguments, dtype)
         del rivals, calls
         peers.free_memory()
 

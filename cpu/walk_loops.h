@@ -7,8 +7,6 @@
 
 namespace hashrand {
 
-inline constexpr u32 varying_tile = 128;
-
 template <class Visit> void for_each_tile(const Walk& walk, u64 begin, u64 end, u32 most,
                                           Visit visit) {
   const u64 length = walk.shape[walk.axes - 1];
@@ -20,15 +18,36 @@ template <class Visit> void for_each_tile(const Walk& walk, u64 begin, u64 end, 
   }
 }
 
-inline void gather(const Walk& walk, const Place& place, u32 count, int parameter_count,
-                   Parameter (*parameters)[max_parameters]) {
-  for (int p = 0; p < parameter_count; ++p) {
-    const Operand operand = walk.parameters[p];
-    const i64 stride = operand.strides[walk.axes - 1];
-    for (u32 i = 0; i < count; ++i)
-      parameters[i][p] = operand.load(place.parameters[p] + i * stride);
+// The parameters of one tile after another.
+class TileParameters {
+ public:
+  TileParameters(const Walk& walk, int parameter_count) : walk_(walk), count_(parameter_count) {}
+
+  const Parameters* gather(const Place& place, u32 count) {
+    for (int p = 0; p < count_; ++p) {
+      const Operand operand = walk_.parameters[p];
+      const i64 first = place.parameters[p], stride = operand.strides[walk_.axes - 1];
+      auto copy = [&](Storage known) {
+        for (u32 i = 0; i < count; ++i) tile_[i][p] = operand.element(first + i * stride, known);
+      };
+      if (operand.is_constant) {
+        for (u32 i = with_constants_; i < count; ++i) tile_[i][p] = operand.load(0);
+      } else if (operand.storage == Storage::float64) {
+        copy(Storage::float64);
+      } else {
+        copy(operand.storage);
+      }
+    }
+    with_constants_ = greater(with_constants_, count);
+    return tile_;
   }
-}
+
+ private:
+  const Walk& walk_;
+  int count_;
+  u32 with_constants_ = 0;  // elements that an earlier tile gave them
+  Parameters tile_[varying_tile];
+};
 
 template <class Value, class Out> void scatter(const void* values, u32 count, char* out,
                                                i64 stride) {
@@ -64,7 +83,7 @@ inline void fill(const native::Sampler& sampler, int engine, const void* packed,
   const bool same_layout = stride == size && size_of(walk.out.storage) == size && size > 1;
   BatchedStream stream(engine, walk.address.key);
   alignas(32) u64 values[tile];
-  Parameter parameters[varying_tile][max_parameters];
+  TileParameters parameters(walk, sampler.parameter_count);
 
   for_each_tile(
       walk, begin, end, prepared ? tile : varying_tile, [&](const Place& place, u32 count) {
@@ -75,8 +94,7 @@ inline void fill(const native::Sampler& sampler, int engine, const void* packed,
         if (prepared) {
           loops.constant(prepared, span, target);
         } else {
-          gather(walk, place, count, sampler.parameter_count, parameters);
-          loops.varying(parameters, span, target);
+          loops.varying(parameters.gather(place, count), span, target);
         }
         if (!direct) store(values, count, out, stride);
         return true;
@@ -87,11 +105,10 @@ inline const char* find_fault(const native::Sampler& sampler, const void* packed
                               u64 end) {
   const Walk& walk = *static_cast<const Walk*>(packed);
   const Loops& loops = *static_cast<const Loops*>(sampler.loops);
-  Parameter parameters[varying_tile][max_parameters];
+  TileParameters parameters(walk, sampler.parameter_count);
   const char* fault = nullptr;
   for_each_tile(walk, begin, end, varying_tile, [&](const Place& place, u32 count) {
-    gather(walk, place, count, sampler.parameter_count, parameters);
-    for (u32 i = 0; i < count && !fault; ++i) fault = loops.fault(parameters[i]);
+    fault = loops.first_fault(parameters.gather(place, count), count);
     return !fault;
   });
   return fault;

@@ -16,7 +16,7 @@ from ._errors import fault_error
 from ._parameters import Parameter
 from ._request import Distribution, Request, make_request
 from ._views import View, contiguous_view, host_view, writable_view
-from ._walk import pack_walk
+from ._walk import make_walk
 
 
 class Drawing:
@@ -79,9 +79,9 @@ class Drawing:
                 queue.fill(request, stream, position, address)
         else:
             target = target or contiguous_view(out, address, shape, dtype, queue.on_gpu)
-            walk = pack_walk(shape, target, parameters)
+            walk = make_walk(shape, target, parameters)
             with self._cursor.claim(count) as (stream, position):
-                queue.fill_walk(request, stream.engine, stream.address(position) + walk)
+                queue.fill_walk(request, stream, position, walk)
         return out
 
 

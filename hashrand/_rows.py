@@ -18,7 +18,7 @@ from ._errors import fault_error
 from ._parameters import Parameter
 from ._request import Distribution, Request, broadcast
 from ._views import View, c_strides, contiguous_view, writable_view
-from ._walk import MAX_PARAMETERS, NO_ADDRESS, Gather, pack_walk
+from ._walk import MAX_PARAMETERS, NO_ADDRESS, Gather, make_walk
 
 # Works out a parameter from an array, on the queue if the array is on a GPU.
 Derive = Callable[[Queue, DType], View]
@@ -112,5 +112,5 @@ def pack_rows(
     steps += [0] * (MAX_PARAMETERS - len(parameters))
     gather = gather and gather._replace(indices=first_column(gather.indices))
     row_strides = c_strides(batch, length) if row_strides is None else row_strides
-    walk = pack_walk(batch, out and first_column(out), firsts, row_strides, gather)
-    return walk + struct.pack(f"<QQ{len(steps)}q", length, is_checked, *steps)
+    walk = make_walk(batch, out and first_column(out), firsts, row_strides, gather)
+    return walk.packed + struct.pack(f"<QQ{len(steps)}q", length, is_checked, *steps)

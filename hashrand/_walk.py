@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -26,31 +27,50 @@ class Gather(NamedTuple):
     positions_per_row: int
 
 
-def pack_walk(
+class Walk(NamedTuple):
+    packed: bytes  # all but the leading address
+    size: int
+    axes: int  # after merging
+    is_one_run: bool  # its positions are consecutive, in C order
+    storages: tuple[int, ...]  # of each parameter, negated for a constant
+
+
+def make_walk(
     shape: Shape,
     out: View | None,
     parameters: Sequence[Parameter],
     position_strides: Shape | None = None,
     gather: Gather | None = None,
-) -> bytes:
-    """All of a walk but its leading address. Positions run in C order unless strides are given."""
+) -> Walk:
+    """Positions run in C order unless strides are given."""
     indices, rows, positions_per_row = gather or (None, 0, 0)
     operands = [out, *parameters, indices]
     columns = [position_strides or c_strides(shape, 1), *(_strides(o, shape) for o in operands)]
-    lengths, (positions, *strides, index_strides) = merge_axes(shape, columns)
-    if len(lengths) > MAX_AXES:
-        raise ValueError(f"out and the parameters have over {MAX_AXES} axes that cannot be merged")
-    return b"".join(
+    axes, is_one_run, (lengths, positions, *strides, index_strides) = _pack_axes(shape, *columns)
+    packed = b"".join(
         [
-            struct.pack("<QQ", prod(shape), len(lengths)),
-            _pack_axes(lengths),
-            _pack_axes(positions),
+            struct.pack("<QQ", prod(shape), axes),
+            lengths,
+            positions,
             *map(_pack_operand, operands, strides),
             _NO_OPERAND * (MAX_PARAMETERS - len(parameters)),
             struct.pack("<QQ", rows, positions_per_row % 2**64),
             _pack_operand(indices, index_strides),
         ]
     )
+    storages = tuple(_storage(p) if isinstance(p, View) else -_storage(p) for p in parameters)
+    return Walk(packed, prod(shape), axes, is_one_run and gather is None, storages)
+
+
+@lru_cache(256)
+def _pack_axes(shape: Shape, *columns: Shape) -> tuple[int, bool, tuple[bytes, ...]]:
+    """How many axes remain, whether the first column is dense, and the shape and columns packed."""
+    lengths, merged = merge_axes(shape, columns)
+    if len(lengths) > MAX_AXES:
+        raise ValueError(f"out and the parameters have over {MAX_AXES} axes that cannot be merged")
+    padding = [0] * (MAX_AXES - len(lengths))
+    packed = tuple(_AXES.pack(*(n % 2**64 for n in row), *padding) for row in (lengths, *merged))
+    return len(lengths), tuple(merged[0]) == c_strides(tuple(lengths), 1), packed
 
 
 def merge_axes(shape: Shape, columns: Sequence[Shape]) -> tuple[list[int], list[list[int]]]:
@@ -78,19 +98,20 @@ def _strides(operand: Parameter | None, shape: Shape) -> Shape:
     return (0,) * (len(shape) - len(operand.shape)) + tuple(own)
 
 
-def _pack_axes(numbers: list[int]) -> bytes:
-    return _AXES.pack(*(n % 2**64 for n in numbers), *[0] * (MAX_AXES - len(numbers)))
+def _storage(operand: Parameter) -> int:
+    if isinstance(operand, View):
+        assert operand.element is not None
+        return operand.element.storage
+    return (FLOAT64 if isinstance(operand, float) else INT64 if operand < 0 else UINT64).storage
 
 
-def _pack_operand(operand: Parameter | None, strides: list[int]) -> bytes:
+def _pack_operand(operand: Parameter | None, strides: bytes) -> bytes:
     if operand is None:
         return _NO_OPERAND
     if isinstance(operand, View):
-        assert operand.element is not None
-        head = struct.pack("<QII", operand.address, operand.element.storage, False)
+        head = struct.pack("<QII", operand.address, _storage(operand), False)
     elif isinstance(operand, float):
-        head = struct.pack("<dII", operand, FLOAT64.storage, True)
+        head = struct.pack("<dII", operand, _storage(operand), True)
     else:
-        storage = INT64.storage if operand < 0 else UINT64.storage
-        head = struct.pack("<QII", operand % 2**64, storage, True)
-    return head + _pack_axes(strides)
+        head = struct.pack("<QII", operand % 2**64, _storage(operand), True)
+    return head + strides

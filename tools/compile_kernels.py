@@ -16,6 +16,8 @@ from hashrand._shuffling.mover import STEPS
 WIDTHS = (_dtypes.UINT64, _dtypes.UINT32, _dtypes.UINT16, _dtypes.UINT8, _dtypes.BOOL)
 # Every variant of the templates is compiled for these, which have every kind of input and result.
 CORE = ("continuous.h", "integers.h", "::Bernoulli", "::Poisson")
+# Two axes, an array of int32, and constants for any other parameters.
+LAYOUT = kernels.layout(2, (_dtypes.INT32.storage, *[-_dtypes.UINT64.storage] * 4))
 Job = tuple[list[kernels.Kernel], int]
 
 
@@ -24,13 +26,16 @@ def float_types(sampler: Sampler) -> list[_dtypes.DType]:
 
 
 def fill_kernels(sampler: Sampler, in_full: bool) -> Iterator[kernels.Kernel]:
-    """Each template under Philox; in full, also MD5 and the other result widths and carries."""
+    """Each template under Philox; in full, also MD5, other widths and carries, and a layout."""
     dtypes = float_types(sampler) or (WIDTHS[1:2] if sampler.cpp.endswith("Bits32") else WIDTHS)
     first, philox = dtypes[0], ENGINES["philox"]
     engines = list(ENGINES.values()) if in_full else [philox]
     yield kernels.find_fault(sampler)
     for engine, prepared in itertools.product(engines, (True, False)):
         yield kernels.fill_walk(engine, sampler, first, prepared)
+    if in_full:
+        yield kernels.find_fault(sampler, LAYOUT)
+        yield kernels.fill_walk(philox, sampler, first, False, LAYOUT)
     variants = [(engine, first) for engine in engines]
     for engine, dtype in variants + [(philox, dtype) for dtype in dtypes[1:] if in_full]:
         if sampler.values_per_block:

@@ -48,6 +48,9 @@ def distributions(rng: hashrand.Generator) -> None:
     for size in (1, 33, 2**19 + 5):
         rng.standard_gamma(0.5, size, np.float32)
         rng.poisson(50, size, np.int16)
+    shapes = rng.uniform(0.5, 3, 2**19 + 3, np.float32)
+    rng.standard_gamma(shapes)
+    rng.normal([[0], [1]], shapes)
     rng.binomial(gpuarray.to_gpu(np.arange(300)), [[0.1], [0.7]])
     rng.dirichlet(gpuarray.to_gpu(np.full(5, 0.3)), 301)
     rng.dirichlet(np.ones(37), 45)

@@ -15,6 +15,7 @@ TITLES = {
     "shuffles": "Shuffles",
     "dump": "Dumps",
     "distributions": "Distributions",
+    "array_parameters": "Array parameters",
     "in_kernel": "Generators inside a kernel",
     "host": "Host adapters and Dask",
 }

@@ -10,7 +10,8 @@
 //   common(input, lookup)          the usual result; harmless for any input
 //   is_rare(input)                 whether the input needs more bits instead
 //   rare(input, source)            the result then
-//   finish(result)                 the Value; a Pair of results serves two positions
+//   finish(result)                 the Value; a Pair of results serves two positions, so only
+//                                  `finish` may then depend on the parameters
 // Per position (derives from PerPosition): it reads as many private words as it needs.
 //   operator()(source)             the Value
 // Per attempt (derives from PerAttempt): per position, by attempts that are independent and alike,

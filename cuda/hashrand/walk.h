@@ -27,7 +27,17 @@ struct Operand {
   i64 strides[max_axes];
 
   HASHRAND_FN Parameter load(i64 offset) const {
-    switch (storage) {
+    return is_constant ? constant(storage) : element(offset, storage);
+  }
+
+  // `known` is `storage`. A caller that has it at compile time is spared the branches.
+  HASHRAND_FN Parameter constant(Storage known) const {
+    if (known == Storage::float64) return Parameter::of(F64::from_bits(data));
+    return known == Storage::int64 ? Parameter::of(i64(data)) : Parameter::of(data);
+  }
+
+  HASHRAND_FN Parameter element(i64 offset, Storage known) const {
+    switch (known) {
       case Storage::boolean: return Parameter::of(u64(read<u8>(offset) != 0));
       case Storage::int8: return Parameter::of(i64(read<signed char>(offset)));
       case Storage::uint8: return Parameter::of(u64(read<u8>(offset)));
@@ -35,12 +45,12 @@ struct Operand {
       case Storage::uint16: return Parameter::of(u64(read<u16>(offset)));
       case Storage::int32: return Parameter::of(i64(read<i32>(offset)));
       case Storage::uint32: return Parameter::of(u64(read<u32>(offset)));
-      case Storage::int64: return Parameter::of(i64(read64(offset)));
-      case Storage::uint64: return Parameter::of(read64(offset));
+      case Storage::int64: return Parameter::of(read<i64>(offset));
+      case Storage::uint64: return Parameter::of(read<u64>(offset));
       case Storage::float16: return Parameter::of(exact(read<Half>(offset)));
       case Storage::bfloat16: return Parameter::of(exact(read<BFloat16>(offset)));
       case Storage::float32: return Parameter::of(exact(read<float>(offset)));
-      default: return Parameter::of(F64::from_bits(read64(offset)));
+      default: return Parameter::of(F64::from_bits(read<u64>(offset)));
     }
   }
 
@@ -48,7 +58,6 @@ struct Operand {
   template <class T> HASHRAND_FN T read(i64 offset) const {
     return *reinterpret_cast<const T*>(data + offset);
   }
-  HASHRAND_FN u64 read64(i64 offset) const { return is_constant ? data : read<u64>(offset); }
 };
 
 // Rows picked by an array of checked indices, where a negative one counts from the end.
@@ -80,23 +89,23 @@ struct Walk {
   Operand parameters[max_parameters];
   Gather gather = {};
 
-  // Element `index` in C order.
-  template <int Parameters> HASHRAND_FN Place place(u64 index) const {
-    Place place = {address.position, 0, {}};
+  // Element `index` in C order. `Axes` is 0, or promises that many axes and consecutive positions.
+  template <int Parameters, int Axes = 0> HASHRAND_FN Place place(u64 index) const {
+    Place place = {address.position + (Axes ? index : 0), 0, {}};
     i64 gathered = 0;
-    for (int axis = int(axes) - 1; axis >= 0; --axis) {
+    for (int axis = (Axes ? Axes : int(axes)) - 1; axis >= 0; --axis) {
       u64 outer = axis == 0 ? 0 : index / shape[axis];
       i64 coordinate = i64(index - outer * shape[axis]);
       index = outer;
       place.out += coordinate * out.strides[axis];
-      place.position += u64(coordinate) * position_strides[axis];
+      if (!Axes) place.position += u64(coordinate) * position_strides[axis];
       gathered += coordinate * gather.indices.strides[axis];
       HASHRAND_UNROLL
       for (int p = 0; p < Parameters; ++p) {
         place.parameters[p] += coordinate * parameters[p].strides[axis];
       }
     }
-    if (gather.rows) place.position += gather.first_position(gathered);
+    if (!Axes && gather.rows) place.position += gather.first_position(gathered);
     return place;
   }
 };

@@ -3,6 +3,7 @@
 
 #include "../hashrand/sampler.h"
 #include "../hashrand/walk.h"
+#include "grid.cuh"
 
 namespace hashrand {
 
@@ -14,24 +15,19 @@ template <class S, class Out> struct PositionFill {
   S sampler;
 };
 
-// A warp owns 32 * rounds consecutive values. After each attempt, the lanes that succeeded take the
-// next ones in order: no lane waits for another's retries, and the stores stay close together.
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256)
     fill_positions(const __grid_constant__ PositionFill<S, Out> fill) {
   const StreamView<Engine> stream = {&fill.address.key};
-  const u32 lane = threadIdx.x % 32, lanes_before = (1u << lane) - 1;
-  const u64 start = (u64(blockIdx.x) * blockDim.x + (threadIdx.x - lane)) * fill.rounds;
-  if (start >= fill.count) return;
-  const u32 share = u32(lesser(32 * fill.rounds, fill.count - start));
-  const u64 position = fill.address.position + start;
-  Out* const out = fill.out + start;
+  WarpShare share(fill.count, fill.rounds);
+  const u64 position = fill.address.position + share.start;
+  Out* const out = fill.out + share.start;
 
-  u32 index = lane;
+  u32 index = share.lane;
   auto source = private_words(stream, position + index);
-  for (u32 finished = 0; finished < share;) {
+  while (share.has_more()) {
     typename S::Value value;
-    bool accepted = index < share;
+    bool accepted = index < share.size;
     if (accepted) {
       if constexpr (is_per_attempt<S>) {
         accepted = fill.sampler.attempt(source, value);
@@ -39,13 +35,12 @@ __global__ void __launch_bounds__(256)
         value = fill.sampler(source);
       }
     }
-    const u32 winners = __ballot_sync(~0u, accepted);
+    const u32 next = share.next(accepted);
     if (accepted) {
       out[index] = narrow<Out>(value);
-      index = 32 + finished + __popc(winners & lanes_before);
+      index = next;
       source = private_words(stream, position + index);
     }
-    finished += __popc(winners);
   }
 }
 

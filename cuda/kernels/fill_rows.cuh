@@ -3,7 +3,7 @@
 
 #include "../hashrand/math/cholesky.h"
 #include "../hashrand/row.h"
-#include "fill_walk.cuh"
+#include "find_fault.cuh"
 
 namespace hashrand {
 
@@ -25,9 +25,7 @@ __global__ void __launch_bounds__(256) find_row_fault(const __grid_constant__ Ch
   for_each_index(check.rows.walk.count, [&](u64 index) {
     if (!fault) fault = S::fault(Row(check.rows, index));
   });
-  if (!fault || atomicExch(&check.verdict->found, 1u)) return;
-  char* message = check.verdict->message;
-  for (u32 i = 0; fault[i] && i + 1 < sizeof check.verdict->message; ++i) message[i] = fault[i];
+  check.verdict->report(fault);
 }
 
 // One thread block, with a warp to a row.

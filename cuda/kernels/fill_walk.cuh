@@ -1,8 +1,9 @@
-// Fills any layout from any sampler, an element at a time, and checks arrays of parameters.
+// Fills any layout from any sampler.
 #pragma once
 
 #include "../hashrand/sampler.h"
-#include "../hashrand/walk.h"
+#include "grid.cuh"
+#include "layout.cuh"
 
 namespace hashrand {
 
@@ -11,70 +12,126 @@ template <class S> struct PreparedWalk {
   S sampler;
 };
 
-struct CheckedWalk {
-  Walk walk;
-  u64 verdict;
+// Where an element's sampler comes from: the host, or the element's own parameters.
+template <class S> struct OneSampler {
+  static constexpr int count = 0;
+  const S& prepared;
+
+  __device__ __forceinline__ bool is_faulty(const Parameter*) const { return false; }
+  __device__ __forceinline__ const S& of(const Parameter*) const { return prepared; }
 };
 
-// Zeroed by the host. The first thread to find a fault writes its text.
-struct Verdict {
-  u32 found;
-  char message[124];
-};
-
-template <class Visit> __device__ __forceinline__ void for_each_index(u64 count, Visit visit) {
-  const u64 step = u64(gridDim.x) * blockDim.x;
-  for (u64 index = u64(blockIdx.x) * blockDim.x + threadIdx.x; index < count; index += step) {
-    visit(index);
-  }
-}
-
-template <class S> struct LoadedParameters {
+template <class S> struct OwnSamplers {
   static constexpr int count = parameter_count<S>;
-  Place place;
-  Parameter values[count + 1];
 
-  __device__ __forceinline__ LoadedParameters(const Walk& walk, u64 index)
-      : place(walk.place<count>(index)) {
-    HASHRAND_UNROLL
-    for (int p = 0; p < count; ++p) values[p] = walk.parameters[p].load(place.parameters[p]);
+  __device__ __forceinline__ bool is_faulty(const Parameter* own) const { return fault_of<S>(own); }
+  __device__ __forceinline__ S of(const Parameter* own) const { return build<S>(own); }
+};
+
+template <class Engine, class S, class Out, class L, class Samplers> struct WalkFill {
+  using Value = typename S::Value;
+  const Walk& walk;
+  Samplers samplers;
+  StreamView<Engine> stream = {&walk.address.key};
+
+  __device__ __forceinline__ void run() const {
+    if constexpr (is_per_attempt<S>) {
+      by_attempts();
+    } else if constexpr (is_per_block<S> && L::is_one_run) {
+      by_blocks();
+    } else {
+      for_each_index(walk.count, [&](u64 index) { fill_one(index); });
+    }
+  }
+
+  __device__ __forceinline__ auto element(u64 index) const {
+    return L::template element<Samplers::count>(walk, index);
+  }
+
+  __device__ __forceinline__ void store(const Place& place, Value value) const {
+    *reinterpret_cast<Out*>(walk.out.data + place.out) = narrow<Out>(value);
+  }
+
+  __device__ __forceinline__ void fill_one(u64 index) const {
+    const auto [place, own] = element(index);
+    store(place, samplers.is_faulty(own) ? invalid<Value>()
+                                         : value_at(samplers.of(own), stream, place.position));
+  }
+
+  // A retry sets its sampler up again, which costs nothing while other lanes set up theirs.
+  __device__ __forceinline__ void by_attempts() const {
+    WarpShare share(walk.count, (walk.count - 1) / (u64(gridDim.x) * blockDim.x) + 1);
+    auto source = private_words(stream, 0);
+    bool is_new = true;
+    for (u32 index = share.lane; share.has_more();) {
+      bool accepted = false;
+      if (index < share.size) {
+        const auto [place, own] = element(share.start + index);
+        if (is_new) source = private_words(stream, place.position);
+        Value value = invalid<Value>();
+        accepted = samplers.is_faulty(own) || samplers.of(own).attempt(source, value);
+        if (accepted) store(place, value);
+      }
+      const u32 next = share.next(accepted);
+      if (accepted) index = next;
+      is_new = accepted;
+    }
+  }
+
+  // A warp hashes 32 blocks and deals their words out through shared memory, so that neighbouring
+  // lanes still have neighbouring elements. Rare inputs, faults and the ends go one by one.
+  __device__ __forceinline__ void by_blocks() const {
+    using Input = typename S::Input;
+    constexpr u32 rounds = values_per_block<S>, each = S::values_per_input;
+    __shared__ struct alignas(16) { Block block; } hashed[256];
+    const u32 lane = threadIdx.x % 32, skip = walk.address.position % rounds;
+    const Input* inputs = reinterpret_cast<const Input*>(hashed + (threadIdx.x - lane));
+    const u64 warps = (skip + walk.count - 1) / (32 * rounds) + 1;
+
+    for_each_index(32 * warps, [&](u64 block) {
+      const u64 start = (block - lane) * rounds - skip, first = start + lane;
+      u32 left = (1u << rounds) - 1;
+      if (start < walk.count && walk.count - start >= 32 * rounds) {
+        Element<Samplers::count> elements[rounds];
+        HASHRAND_UNROLL
+        for (u32 r = 0; r < rounds; ++r) elements[r] = element(first + 32 * r);
+        hashed[threadIdx.x].block = stream.block(walk.address.position / rounds + block, S::domain);
+        __syncwarp();
+        left = 0;
+        HASHRAND_UNROLL
+        for (u32 r = 0; r < rounds; ++r) {
+          if (!store_common(elements[r], inputs[(lane + 32 * r) / each], lane % each))
+            left |= 1u << r;
+        }
+        __syncwarp();
+      }
+      for (; left; left &= left - 1) {
+        const u64 index = first + 32 * (__ffs(left) - 1);
+        if (index < walk.count) fill_one(index);
+      }
+    });
+  }
+
+  template <class Input>
+  __device__ __forceinline__ bool store_common(const Element<Samplers::count>& element, Input input,
+                                               int which) const {
+    if (samplers.is_faulty(element.parameters)) return false;
+    const S& sampler = samplers.of(element.parameters);
+    if (sampler.is_rare(input)) return false;
+    const auto result = sampler.common(input, Lookup<typename S::Table>{});
+    store(element.place, sampler.finish(member(result, which)));
+    return true;
   }
 };
 
-template <class Engine, class S, class Out>
+template <class Engine, class S, class Out, class L>
 __global__ void __launch_bounds__(256) fill_walk(const __grid_constant__ PreparedWalk<S> fill) {
-  const Walk& walk = fill.walk;
-  const StreamView<Engine> stream = {&walk.address.key};
-  for_each_index(walk.count, [&](u64 index) {
-    Place place = walk.place<0>(index);
-    *reinterpret_cast<Out*>(walk.out.data + place.out) =
-        narrow<Out>(value_at(fill.sampler, stream, place.position));
-  });
+  WalkFill<Engine, S, Out, L, OneSampler<S>>{fill.walk, {fill.sampler}}.run();
 }
 
-template <class Engine, class S, class Out>
+template <class Engine, class S, class Out, class L>
 __global__ void __launch_bounds__(256) fill_broadcast(const __grid_constant__ Walk walk) {
-  const StreamView<Engine> stream = {&walk.address.key};
-  for_each_index(walk.count, [&](u64 index) {
-    LoadedParameters<S> loaded(walk, index);
-    auto value = fault_of<S>(loaded.values)
-                     ? invalid<typename S::Value>()
-                     : value_at(build<S>(loaded.values), stream, loaded.place.position);
-    *reinterpret_cast<Out*>(walk.out.data + loaded.place.out) = narrow<Out>(value);
-  });
-}
-
-template <class S>
-__global__ void __launch_bounds__(256) find_fault(const __grid_constant__ CheckedWalk check) {
-  const char* fault = nullptr;
-  for_each_index(check.walk.count, [&](u64 index) {
-    if (!fault) fault = fault_of<S>(LoadedParameters<S>(check.walk, index).values);
-  });
-  Verdict* verdict = reinterpret_cast<Verdict*>(check.verdict);
-  if (fault && atomicExch(&verdict->found, 1u) == 0) {
-    for (u32 i = 0; fault[i] && i + 1 < sizeof verdict->message; ++i)
-      verdict->message[i] = fault[i];
-  }
+  WalkFill<Engine, S, Out, L, OwnSamplers<S>>{walk, {}}.run();
 }
 
 }  // namespace hashrand

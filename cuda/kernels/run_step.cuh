@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../hashrand/shuffle/choice_steps.h"
-#include "fill_walk.cuh"
+#include "grid.cuh"
 
 namespace hashrand {
 

@@ -13,6 +13,7 @@ from .._dtypes import DType
 from .._parameters import Parameter
 from .._request import Request
 from .._views import View
+from .._walk import Walk
 
 Allocator = Callable[[int], Any]
 
@@ -42,7 +43,7 @@ class Queue(Protocol):
     def fill(self, request: Request, stream: Stream, position: int, out: int) -> None:
         """Fills contiguous memory from a prepared sampler."""
 
-    def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
+    def fill_walk(self, request: Request, stream: Stream, position: int, walk: Walk) -> None:
         """Fills any layout."""
 
     def find_row_fault(self, request: Request, count: int, rows: bytes) -> str | None:

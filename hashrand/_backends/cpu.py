@@ -17,7 +17,7 @@ from .._dtypes import DType
 from .._parameters import Parameter
 from .._request import Request
 from .._views import View
-from .._walk import NO_ADDRESS, pack_walk
+from .._walk import NO_ADDRESS, Walk, make_walk
 from .base import Allocator
 
 MAX_THREADS = 1024
@@ -76,7 +76,7 @@ class HostQueue:
     def find_fault(
         self, request: Request, shape: Shape, parameters: Sequence[Parameter]
     ) -> str | None:
-        walk = NO_ADDRESS + pack_walk(shape, None, parameters)
+        walk = NO_ADDRESS + make_walk(shape, None, parameters).packed
         return _native.find_fault(request.sampler.number, self.threads_for(prod(shape)), walk)
 
     def fill(self, request: Request, stream: Stream, position: int, out: int) -> None:
@@ -92,9 +92,10 @@ class HostQueue:
             request.count,
         )
 
-    def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
+    def fill_walk(self, request: Request, stream: Stream, position: int, walk: Walk) -> None:
         threads = self.threads_for(request.count)
-        _native.fill_walk(request.sampler.number, request.prepared, engine.number, threads, walk)
+        engine, packed = stream.engine.number, stream.address(position) + walk.packed
+        _native.fill_walk(request.sampler.number, request.prepared, engine, threads, packed)
 
     def find_row_fault(self, request: Request, count: int, rows: bytes) -> str | None:
         return _native.find_row_fault(request.sampler.number, rows)

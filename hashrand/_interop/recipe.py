@@ -17,7 +17,7 @@ from .._parameters import Parameter
 from .._request import ROW_SAMPLERS, SAMPLERS, Distribution, Request, make_request
 from .._rows import pack_rows
 from .._views import View, host_view
-from .._walk import Gather, pack_walk
+from .._walk import Gather, make_walk
 from .selection import Selection, select
 
 
@@ -54,21 +54,20 @@ class Recipe:
     def fill(self, queue: Queue, selection: Selection, gather: Gather | None, out: View) -> None:
         """The selection is not empty, and its rows have been checked."""
         shape, position = selection.shape, self.position + selection.offset
-        engine, address = self.stream.engine, self.stream.address(position)
         picked = self._pick(selection)
         resident = [queue.resident(p) if isinstance(p, View) else p for p in picked]
         if self.sampler in ROW_SAMPLERS:
             request = Request(ROW_SAMPLERS[self.sampler], self.dtype, picked, None, shape, out.size)
             rows = pack_rows(shape, out, resident, False, selection.position_strides[:-1], gather)
-            queue.fill_rows(request, engine, address + rows)
+            queue.fill_rows(request, self.stream.engine, self.stream.address(position) + rows)
             return
         request = make_request(self.distribution, picked, shape, None, None)
         if request.prepared and selection.is_one_run and out.is_contiguous:
             queue.fill(request, self.stream, position, out.address)
         else:
             varying = [] if request.prepared else resident
-            walk = pack_walk(shape, out, varying, selection.position_strides, gather)
-            queue.fill_walk(request, engine, address + walk)
+            walk = make_walk(shape, out, varying, selection.position_strides, gather)
+            queue.fill_walk(request, self.stream, position, walk)
 
     def _pick(self, selection: Selection) -> tuple[Parameter, ...]:
         """The parameters of the selected elements."""

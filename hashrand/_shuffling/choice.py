@@ -20,7 +20,7 @@ from .._request import Distribution, make_request
 from .._samplers.continuous import EXPONENTIAL
 from .._samplers.integers import BOUNDED
 from .._views import View
-from .._walk import pack_walk
+from .._walk import make_walk
 from .common import array_view, as_axis, mover_for, new_array, relaid
 from .mover import Mover
 
@@ -225,8 +225,8 @@ class _Picker:
         if request.prepared:
             self.queue.fill(request, stream, position, out.address)
         else:
-            walk = pack_walk(out.shape, out, request.parameters)
-            self.queue.fill_walk(request, stream.engine, stream.address(position) + walk)
+            walk = make_walk(out.shape, out, request.parameters)
+            self.queue.fill_walk(request, stream, position, walk)
 
 
 def _fields(weights: View) -> tuple[int, int, int]:

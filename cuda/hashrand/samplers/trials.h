@@ -48,7 +48,8 @@ struct Geometric : StandardExponential<F64> {
 
   static HASHRAND_FN const char* fault(F64 p, i64 most) {
     if (!(p > 0 && p <= 1)) return "p must be in (0, 1]";
-    if (p == 1 || Waiting(most).holds(-log1p(-p))) return nullptr;
+    const Waiting waiting(most);  // the rate is above p, so most checks need no logarithm
+    if (p == 1 || waiting.holds(0.5 * p) || waiting.holds(-log1p(-p))) return nullptr;
     return "p is too small for the dtype, or below 4e-14";
   }
   HASHRAND_FN explicit Geometric(F64 p, i64 most = ~u64(0) >> 1)

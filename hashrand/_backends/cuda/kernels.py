@@ -43,14 +43,25 @@ def fill_positions(engine: Engine, sampler: Sampler, dtype: DType) -> Kernel:
 
 
 @cache
-def fill_walk(engine: Engine, sampler: Sampler, dtype: DType, prepared: bool) -> Kernel:
-    template = "fill_walk" if prepared else "fill_broadcast"
-    return _instance(template, "fill_walk", sampler, engine.cpp, sampler.cpp, dtype.cpp)
+def layout(axes: int, storages: tuple[int, ...]) -> str:
+    """A `Layout` of cuda/kernels/layout.cuh. With 0 axes it suits any number, and any positions."""
+    return f"hashrand::Layout<{', '.join(map(str, [axes, *storages]))}>"
+
+
+ANY_LAYOUT = layout(0, ())
 
 
 @cache
-def find_fault(sampler: Sampler) -> Kernel:
-    return _instance("find_fault", "fill_walk", sampler, sampler.cpp)
+def fill_walk(
+    engine: Engine, sampler: Sampler, dtype: DType, prepared: bool, layout: str = ANY_LAYOUT
+) -> Kernel:
+    template = "fill_walk" if prepared else "fill_broadcast"
+    return _instance(template, "fill_walk", sampler, engine.cpp, sampler.cpp, dtype.cpp, layout)
+
+
+@cache
+def find_fault(sampler: Sampler, layout: str = ANY_LAYOUT) -> Kernel:
+    return _instance("find_fault", "find_fault", sampler, sampler.cpp, layout)
 
 
 @cache

@@ -19,7 +19,7 @@ from ..._errors import DeviceError
 from ..._parameters import Parameter
 from ..._request import Request
 from ..._views import LEGACY_STREAM, View, host_view
-from ..._walk import NO_ADDRESS, pack_walk
+from ..._walk import NO_ADDRESS, Walk, make_walk
 from ..base import Allocator
 from . import context as contexts
 from . import kernels, require
@@ -30,6 +30,7 @@ from .streams import PER_THREAD_STREAM, is_blocking, stream_handle
 THREADS = 256
 _VERDICT_BYTES = 128
 SMALL_FILL = 1 << 15  # below it, a shifted kernel is not worth compiling
+SMALL_WALK = 1 << 19  # nor, below this, is one for the walk's own layout
 pack_fill = struct.Struct("<QQQ").pack
 
 
@@ -63,6 +64,12 @@ def position_launch(count: int) -> tuple[int, int, int]:
     """The same for fill_positions. A warp's last attempts leave lanes idle, so it takes many."""
     threads, rounds = THREADS // 2, min(64, (count >> 19) + 1)
     return -(-count // (threads * rounds)), threads, rounds
+
+
+def layout_of(walk: Walk) -> str:
+    if walk.size < SMALL_WALK:
+        return kernels.ANY_LAYOUT
+    return kernels.layout(walk.axes if walk.is_one_run else 0, walk.storages)
 
 
 class StreamQueue:
@@ -191,8 +198,9 @@ class StreamQueue:
     def find_fault(
         self, request: Request, shape: Shape, parameters: Sequence[Parameter]
     ) -> str | None:
-        walk = NO_ADDRESS + pack_walk(shape, None, parameters)
-        return self._verdict(kernels.find_fault(request.sampler), prod(shape), walk)
+        walk = make_walk(shape, None, parameters)
+        kernel = kernels.find_fault(request.sampler, layout_of(walk))
+        return self._verdict(kernel, walk.size, NO_ADDRESS + walk.packed)
 
     def find_row_fault(self, request: Request, count: int, rows: bytes) -> str | None:
         return self._verdict(kernels.find_row_fault(request.sampler), count, rows)
@@ -222,9 +230,19 @@ class StreamQueue:
             stream.address(position) + pack_fill(out, count, rounds) + request.prepared,
         )
 
-    def fill_walk(self, request: Request, engine: Engine, walk: bytes) -> None:
-        kernel = kernels.fill_walk(engine, request.sampler, request.dtype, bool(request.prepared))
-        self.launch_each(kernel, request.count, walk + (request.prepared or b""))
+    def fill_walk(self, request: Request, stream: Stream, position: int, walk: Walk) -> None:
+        sampler, prepared = request.sampler, request.prepared or b""
+        kernel = kernels.fill_walk(
+            stream.engine, sampler, request.dtype, bool(prepared), layout_of(walk)
+        )
+        argument = stream.address(position) + walk.packed + prepared
+        if sampler.values_per_block:
+            shares_hashes = walk.size >= SMALL_WALK and walk.is_one_run
+            per_thread = sampler.values_per_block if shares_hashes else 1
+            self.launch_each(kernel, walk.size // per_thread, argument)
+        else:
+            blocks, threads, _ = position_launch(walk.size)
+            self.launch(kernel, blocks, threads, argument)
 
     def fill_rows(self, request: Request, engine: Engine, rows: bytes) -> None:
         sampler, count, length = request.sampler, prod(request.shape[:-1]), request.shape[-1]
