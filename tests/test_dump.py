@@ -9,12 +9,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from helpers import assert_same, portable_code, reference_block
+from helpers import assert_same, portable_code, reference_block, run_python
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hashrand
 from hashrand import asnumpy
+from hashrand._backends.cpu import HostQueue
 from hashrand._dump import ascii_form, plan
 
 FIRST_USER_DOMAIN = 3 << 30
@@ -67,6 +68,37 @@ def test_threads_keep_the_order_and_end_with_the_dump(threads, small_chunks, mon
         rng.tofile(file, 2**62)
     assert file.getvalue() == rng.at(0).bytes(404_000)
     assert threading.active_count() <= before
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_a_dump_goes_on_when_a_thread_is_refused(allowed, small_chunks, monkeypatch):
+    asked, start = [], threading.Thread.start
+
+    def start_some(thread):
+        asked.append(thread)
+        if len(asked) > allowed:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    def fill_slowly(*arguments, fill=HostQueue.fill):
+        time.sleep(0.01)  # an idle thread would be used again
+        fill(*arguments)
+
+    monkeypatch.setenv("HASHRAND_NUM_THREADS", "3")
+    monkeypatch.setattr(threading.Thread, "start", start_some)
+    monkeypatch.setattr(HostQueue, "fill", fill_slowly)
+    rng = hashrand.Generator(5, device="cpu")
+    assert dumped(rng, 40_002) == rng.at(0).bytes(40_002)
+    assert len(asked) == allowed + 1
+
+
+def test_a_dump_works_while_python_exits(tmp_path):
+    code = f"""
+        import atexit, hashrand
+        atexit.register(hashrand.Generator(5, device="cpu").tofile, {str(tmp_path / "a")!r}, 2**24)
+    """
+    run_python(code, HASHRAND_NUM_THREADS="2")
+    assert (tmp_path / "a").read_bytes() == hashrand.Generator(5).bytes(2**24)
 
 
 def test_float32_is_random(make, small_chunks):

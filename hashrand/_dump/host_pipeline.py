@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import cycle
@@ -22,30 +22,39 @@ BUFFERS_PER_THREAD = 2  # so that a thread does not wait for the chunks before i
 def computed(
     chunk: Request, stream: Stream, position: int, count: int, threads: int
 ) -> Generator[NDArray[Any], None, None]:
-    """Chunks of `count` values in all. Each is valid only until the next is asked for.
-
-    A thread fills whole chunks and lasts as long as the run: starting threads for each chunk costs
-    a quarter of the speed.
-    """
-    starts = range(0, count, chunk.count)
-    threads = min(threads, -(-count // chunk.count))
+    """Chunks of `count` values in all. Each is valid only until the next is asked for."""
 
     def fill(buffer: NDArray[Any], done: int) -> NDArray[Any]:
         request = chunk if count - done >= chunk.count else replace(chunk, count=count - done)
         HOST.fill(request, stream, position + done, buffer.ctypes.data)
         return buffer[: request.count]
 
-    if threads <= 1:
-        buffer = np.empty(min(chunk.count, count), chunk.dtype.numpy)
-        for done in starts:
-            yield fill(buffer, done)
-        return
-    buffers = np.empty((BUFFERS_PER_THREAD * threads, chunk.count), chunk.dtype.numpy)
+    starts, threads = range(0, count, chunk.count), min(threads, -(-count // chunk.count))
+    if threads > 1:
+        buffers = np.empty((BUFFERS_PER_THREAD * threads, chunk.count), chunk.dtype.numpy)
+        starts = yield from _on_threads(fill, buffers, starts)
+    buffer = np.empty(min(chunk.count, count), chunk.dtype.numpy)
+    for done in starts:
+        yield fill(buffer, done)
+
+
+def _on_threads(
+    fill: Callable[[NDArray[Any], int], NDArray[Any]], buffers: NDArray[Any], starts: range
+) -> Generator[NDArray[Any], None, range]:
+    """Returns the starts that are left if a thread is refused, under a limit or at exit.
+
+    The threads last as long as the run: starting them for each chunk costs a quarter of the speed.
+    """
     busy: deque[Future[NDArray[Any]]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(len(buffers) // BUFFERS_PER_THREAD) as pool:
         for buffer, done in zip(cycle(buffers), starts):
             if len(busy) == len(buffers):
                 yield busy.popleft().result()
-            busy.append(pool.submit(fill, buffer, done))
+            try:
+                busy.append(pool.submit(fill, buffer, done))
+            except RuntimeError:
+                break
+            starts = starts[1:]
         for future in busy:
             yield future.result()
+    return starts
