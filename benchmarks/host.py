@@ -54,21 +54,22 @@ def compare_dask(report: Report) -> None:
     if dask_array is None or not report.wants(work):
         return
     arrays = {
-        "hashrand": lambda: hashrand.Generator(0).lazy.standard_normal(NORMALS).to_dask(CHUNK),
-        "dask.array.random": lambda: dask_array.random.default_rng(0).standard_normal(
-            NORMALS, chunks=CHUNK
+        "hashrand": lambda size: hashrand.Generator(0).lazy.standard_normal(size).to_dask(CHUNK),
+        "dask.array.random": partial(
+            dask_array.random.default_rng(0).standard_normal, chunks=CHUNK
         ),
     }
     times = {}
     for library, make in arrays.items():
+        make(NORMALS // 32).sum().compute()  # or the first library pays for starting Dask
         start = time.perf_counter()
-        make().sum().compute()
+        make(NORMALS).sum().compute()
         times[library] = time.perf_counter() - start
     report.record(work, "s", times)
     report.floor_against(work, times, 2.0)
 
     tracemalloc.start()  # in a run of its own, because tracing costs time
-    arrays["hashrand"]().sum().compute()
+    arrays["hashrand"](NORMALS).sum().compute()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     report.record(f"{work}: peak of allocations", "MB", {"hashrand": peak / 1e6})
