@@ -92,5 +92,5 @@ def on_cpu(report: Report) -> None:
             if hasattr(source, row.method)
         }
         with cpu_threads(1):
-            times = report.compare(str(row), {**calls}, "M values/s", CPU_COUNT / 1e6)
+            times = report.compare(str(row), calls, "M values/s", CPU_COUNT / 1e6)
         report.floor_against(str(row), times, 0.5, "NumPy")

@@ -9,7 +9,7 @@ import numpy as np
 import hashrand
 
 from . import peers
-from .harness import Call, Report, cpu_threads
+from .harness import Call, Report, with_threads
 
 GPU_COUNT, CPU_COUNT = 1 << 26, 1 << 20
 REAL, WHOLE = ("float32", "float64"), ("int64",)
@@ -187,10 +187,6 @@ def on_gpu(report: Report) -> None:
 def on_cpu(report: Report) -> None:
     """NumPy computes in float64, except where it takes a dtype."""
     rng, numpy_rng = hashrand.Generator(1, device="cpu"), np.random.default_rng(1)
-
-    def with_threads(threads: int, call: Call) -> None:
-        with cpu_threads(threads):
-            call()
 
     for work, method, arguments, dtype, size in rows(report, CPU_COUNT):
         ours = partial(getattr(rng, method), *arguments, size=size, dtype=dtype)

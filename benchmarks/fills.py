@@ -9,7 +9,7 @@ import numpy as np
 import hashrand
 
 from . import peers
-from .harness import Call, Report, cpu_threads
+from .harness import Call, Report, with_threads
 
 GIB = 1 << 30
 # work, method, dtype, share of cudaMemset to reach
@@ -136,10 +136,6 @@ def on_gpu(report: Report) -> None:
 def on_cpu(report: Report) -> None:
     count = 1 << 24
     rng, numpy_rng = hashrand.Generator(1, device="cpu"), np.random.default_rng(1)
-
-    def with_threads(threads: int, call: Call) -> None:
-        with cpu_threads(threads):
-            call()
 
     for name, method in (("uniform", "random"), ("normal", "standard_normal")):
         for dtype, needed in (("float32", 3.0), ("float64", 2.0)):

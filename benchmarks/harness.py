@@ -48,6 +48,11 @@ def cpu_threads(count: int) -> Iterator[None]:
         os.environ["HASHRAND_NUM_THREADS"] = before
 
 
+def with_threads(count: int, call: Call) -> None:
+    with cpu_threads(count):
+        call()
+
+
 class Report:
     """Results are {suite, device, work, unit, values: {library: number}}."""
 
