@@ -102,8 +102,8 @@ template <class S> HASHRAND_FN u64 pieces_per_row(const RowWalk& rows) {
 }
 
 template <class S, class Out, class AnyStream>
-HASHRAND_FN void fill_row(const RowWalk& rows, u64 index, u64 piece, const AnyStream& stream) {
-  Row row(rows, index);
+HASHRAND_FN void fill_row(Row row, u64 piece, const AnyStream& stream) {
+  const RowWalk& rows = row.rows;
   if constexpr (S::piece != 0) {
     row.begin = piece * S::piece;
     row.end = lesser(row.begin + S::piece, row.length);

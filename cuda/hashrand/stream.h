@@ -13,6 +13,8 @@ inline constexpr u32 spawn = 3;
 inline constexpr u32 child = 4;
 inline constexpr u32 normal_pair = 5;
 inline constexpr u32 normal_pair_tail = 6;
+inline constexpr u32 shuffled_range = 7;
+inline constexpr u32 sobol = 8;
 inline constexpr u32 first_private = 2u << 30;
 inline constexpr u32 first_user = 3u << 30;
 }  // namespace domains

@@ -2,8 +2,7 @@
 // positions.
 #pragma once
 
-#include "parameter.h"
-#include "stream.h"
+#include "states.h"
 
 namespace hashrand {
 
@@ -81,15 +80,6 @@ struct Place {
   i64 parameters[max_parameters];
 };
 
-// Granlund and Montgomery, "Division by invariant integers using multiplication", 1994.
-struct Divisor {
-  u64 multiplier;
-  u32 shift;
-
-  // Of a number below 2^63.
-  HASHRAND_FN u64 quotient(u64 number) const { return multiply_high(number, multiplier) >> shift; }
-};
-
 struct Walk {
   Address address;
   u64 count;
@@ -101,26 +91,29 @@ struct Walk {
   Gather gather = {};
   Divisor divisors[max_axes] = {};  // of `shape` but its first, for a GPU, which has no divider
   bool is_checked = false;          // no parameter has a fault
+  States states = {};               // if set, they stand for `address`, whose position is 0
 
   // Element `index` in C order. `Axes` is 0 or promises that many axes, and if positive that
-  // positions are consecutive.
-  template <int Parameters, int Axes = 0> HASHRAND_FN Place place(u64 index) const {
+  // positions are consecutive. An `Index` of u32 promises that the count and strides fit in i32.
+  template <int Parameters, int Axes = 0, class Index = u64>
+  HASHRAND_FN Place place(Choose<true, Index, Index> index) const {
+    using Stride = Choose<is_same<Index, u32>, i32, i64>;
     Place place = {address.position + (Axes > 0 ? index : 0), 0, {}};
     i64 gathered = 0;
     for (int axis = (Axes ? greater(Axes, -Axes) : int(axes)) - 1; axis >= 0; --axis) {
 #if defined(__CUDA_ARCH__)
-      u64 outer = axis == 0 ? 0 : divisors[axis].quotient(index);
+      const Index outer = axis == 0 ? 0 : divisors[axis].quotient(index);
 #else
-      u64 outer = axis == 0 ? 0 : index / shape[axis];
+      const Index outer = axis == 0 ? 0 : Index(index / shape[axis]);
 #endif
-      i64 coordinate = i64(index - outer * shape[axis]);
+      const i64 coordinate = Stride(index - outer * Index(shape[axis]));
       index = outer;
-      place.out += coordinate * out.strides[axis];
-      if (Axes <= 0) place.position += u64(coordinate) * position_strides[axis];
-      gathered += coordinate * gather.indices.strides[axis];
+      place.out += coordinate * Stride(out.strides[axis]);
+      if (Axes <= 0) place.position += u64(coordinate) * u64(i64(Stride(position_strides[axis])));
+      gathered += coordinate * Stride(gather.indices.strides[axis]);
       HASHRAND_UNROLL
       for (int p = 0; p < Parameters; ++p) {
-        place.parameters[p] += coordinate * parameters[p].strides[axis];
+        place.parameters[p] += coordinate * Stride(parameters[p].strides[axis]);
       }
     }
     if (Axes <= 0 && gather.rows) place.position += gather.first_position(gathered);

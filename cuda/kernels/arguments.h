@@ -18,60 +18,23 @@ template <class S, class Out> struct Fill {
   S sampler;
 };
 
-template <class S> struct PreparedWalk {
+// Memory must read a sector before it can write a part of one, which costs as much as 500 bytes.
+inline constexpr u32 sector_bytes = 32, vector_bytes = 16;
+
+template <class S, class Out> struct EachFill {
   static_assert(alignof(S) <= sampler_alignment);
-  Walk walk;
+  States states;
+  Out* out;
+  u32 team_bits;  // a short row has 2^team_bits lanes
+  u32 rounds;     // a long one has `parts` warps, whose threads store this many vectors, at most 32
+  u64 parts;
+  Divisor by_parts;
   S sampler;
 };
 
-inline constexpr u32 tile_threads = 128;
-inline constexpr u32 most_tile_rounds = 64;  // tiles that one thread block stores
-
-// Thread blocks to a processor, which leaves each thread the registers for its hashes.
-HASHRAND_FN constexpr u32 resident_tiles(int slots) { return slots == 4 ? 5 : 8; }
-
-// A walk cut into boxes. Within one, some axes run along a row of nearly consecutive positions, and
-// the others pick the row. native/gpu/tiles.cpp chooses these numbers.
-struct Tiles {
-  static constexpr u32 most_edges = 2;  // axes along which the last tile is shorter
-
-  // An axis within a tile. They come in the order of memory, the fastest first.
-  struct Inner {
-    u64 position;
-    i32 out, index;  // in bytes
-    u32 cell, is_in_row;
-    u32 extent, reciprocal;
-    u32 last_extent, edge;  // if the last tile is shorter, `edge` is this axis's bit: 1 or 2
-
-    // Takes a coordinate off a small number, and notes whether the last tile lacks it.
-    HASHRAND_FN u32 split(u32& number, u32& edges) const {
-      const u32 rest = multiply_high(number, reciprocal), coordinate = number - rest * extent;
-      number = rest;
-      edges |= coordinate < last_extent ? 0 : edge;
-      return coordinate;
-    }
-  };
-
-  // An axis from tile to tile.
-  struct Outer {
-    u64 position;
-    i64 out, index;  // in bytes
-    u32 count, edge;
-  };
-
-  Address address;
-  u64 out, indices, rows, positions_per_row;  // the last three are a gather's
-  u32 count, blocks_per_row, inner_count, outer_count;
-  u32 spare_cells;  // from which the slots that no row needs count theirs
-  u32 out_bias;     // taken from `out`, so that no offset within a tile is negative
-  bool is_steady;  // a row starts at the same place in a block in every tile
-  Inner inner[max_axes];
-  Outer outer[max_axes];
-};
-
-template <class S> struct TiledFill {
+template <class S> struct PreparedWalk {
   static_assert(alignof(S) <= sampler_alignment);
-  Tiles tiles;
+  Walk walk;
   S sampler;
 };
 

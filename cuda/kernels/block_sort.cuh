@@ -26,7 +26,10 @@ template <class Engine> __device__ __forceinline__ Block sort_block(const Lines&
   if constexpr (is_same<Engine, Md5>) {
     return md5_sort_block(key.value(), position, key.sequence);
   } else {
-    return StreamView<Engine>{&key}.block(position, domains::sort_key);
+    // Idle threads hash positions past the end, which no generator has.
+    if (OriginOf<Engine>::is_keyed) position = lesser(position, lines.count * lines.length - 1);
+    const auto stream = stream_at<Engine>(lines, position);
+    return stream.block(position, domains::sort_key);
   }
 }
 

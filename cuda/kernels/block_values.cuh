@@ -6,6 +6,27 @@
 
 namespace hashrand {
 
+template <class T, int Size> struct alignas(sizeof(T) * Size) Vector { T item[Size]; };
+
+// A group is the positions that one vector holds: a block's values, or half of them where they
+// would pass 16 bytes.
+template <class S, class Out> struct GroupsOf {
+  static constexpr int size = sizeof(Out) == 8 ? 2 : values_per_block<S>;
+  static constexpr int per_block = values_per_block<S> / size, inputs = size / S::values_per_input;
+};
+
+// One instruction, which the compiler cannot split to share code with a scalar store.
+template <class V> __device__ __forceinline__ void store_global(u64 address, const V& vector) {
+  if constexpr (sizeof(V) == sizeof(uint4)) {
+    const uint4 words = bit_cast<uint4>(vector);
+    asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};"
+                 :
+                 : "l"(address), "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w));
+  } else {
+    *reinterpret_cast<V*>(address) = vector;
+  }
+}
+
 // A table in shared memory. The eight lanes that load together read different copies, which lie
 // in different banks.
 template <class Table> struct SharedLookup {
@@ -55,14 +76,14 @@ __device__ __forceinline__ bool common_values(const S& sampler, const Block& blo
 }
 
 // Visits the true values of positions [group * Size, (group + 1) * Size), which share a block.
-template <int Size, class Engine, class S, class Visit>
-__device__ __forceinline__ void for_each_value(const S& sampler, StreamView<Engine> stream,
-                                               u64 group, Visit visit) {
+template <int Size, class S, class AnyStream, class Visit>
+__device__ __forceinline__ void for_each_value(const S& sampler, AnyStream stream, u64 group,
+                                               Visit visit) {
   constexpr int groups = values_per_block<S> / Size, inputs = Size / S::values_per_input;
   const Block block = stream.block(group / groups, S::domain);
 #pragma unroll 1
   for (int i = 0; i < inputs; ++i) {
-    Words<StreamView<Engine>> more(stream, group * inputs + i, S::rare_domain);
+    Words<AnyStream> more(stream, group * inputs + i, S::rare_domain);
     const auto input = input_of<typename S::Input>(block, group % groups * inputs + i);
     const auto result = transform(sampler, input, more);
     HASHRAND_UNROLL

@@ -1,13 +1,13 @@
 // Factors a covariance matrix. A small one takes one kernel, and a larger one four:
 //   start_factor
-//   find_loadings     one block finds a panel's pivots, bringing only their rows up to date
-//   reduce_residual   the whole GPU takes that panel out of the residual; then the next panel
+//   find_loadings     finds a panel's pivots, bringing only their rows up to date
+//   reduce_residual   takes that panel out of the residual; then the next panel
 //   judge_factor
 // Each entry meets the operations of factor_covariance in their order, so the bits are the same.
 #pragma once
 
 #include "../hashrand/math/cholesky.h"
-#include "team.cuh"
+#include "grid.cuh"
 
 namespace hashrand {
 
@@ -52,25 +52,6 @@ __global__ void __launch_bounds__(256) start_factor(const __grid_constant__ Pane
   }
 }
 
-// Entry (i, k) of the residual, less the panel's first `count` steps. `of_row` has the loadings of
-// variable i, and then zeros, which make the stale loadings of later steps harmless.
-template <class T>
-HASHRAND_FN F64 current_entry(const Cholesky<T>& matrix, const F64* loadings, const F64* of_row,
-                              u32 count, u32 i, u32 k) {
-  constexpr u32 batch = 8;
-  const u32 size = matrix.size;
-  F64 entry = matrix.residual[i * size + k];
-#pragma unroll 1
-  for (u32 first = 0; first < count; first += batch) {
-    F64 of_column[batch];
-    HASHRAND_UNROLL
-    for (u32 s = 0; s < batch; ++s) of_column[s] = loadings[(first + s) * size + k];
-    HASHRAND_UNROLL
-    for (u32 s = 0; s < batch; ++s) entry = matrix.reduced(entry, of_row[first + s], of_column[s]);
-  }
-  return entry;
-}
-
 // Every lane gets it. The leading words of the shares mostly settle it, and a negative share ends
 // the factoring whoever has it.
 __device__ __forceinline__ Pivot best_in_warp(Pivot own) {
@@ -87,63 +68,73 @@ __device__ __forceinline__ Pivot best_in_warp(Pivot own) {
   return own;
 }
 
-template <class T>
-__global__ void __launch_bounds__(1024) find_loadings(const __grid_constant__ Panel panel) {
-  __shared__ Pivot of_warps[32], best;
-  __shared__ F64 of_pivot[Panel::depth], root;  // its loadings, and the root of its variance
-  const Team team;
-  const Cholesky<T> matrix = {panel.job};
-  const u32 size = matrix.size, end = lesser(panel.first_step + Panel::depth, size);
-  Progress progress = *panel.progress;
-  u32& step = progress.steps;
-
-  constexpr Pivot nobody = {-2, 0, 0};
-  Pivot own_best = nobody;
-  const auto propose = [&](Pivot candidate, u32 for_step) {
-    const bool is_eligible = panel.job.pivots || candidate.variable == for_step;
-    if (is_eligible && candidate.outranks(own_best)) own_best = candidate;
-  };
-  for (u32 i = team.number; i < size; i += team.size) propose(matrix.as_pivot(i), step);
-
-  for (; !progress.fault && step >= panel.first_step && step < end; ++step) {
-    own_best = best_in_warp(own_best);
-    if (team.lane == 0) of_warps[team.warp] = own_best;
-    __syncthreads();
-    const u32 done = step - panel.first_step;
-    if (const u32 s = team.number; s < 32) {
-      const Pivot found = best_in_warp(s < team.warps ? of_warps[s] : Pivot(nobody));
-      if (s < Panel::depth) of_pivot[s] = s < done ? panel.loadings[s * size + found.variable] : 0;
-      if (s == 31) best = found, root = sqrt(matrix.spare[found.variable]);
-    }
-    __syncthreads();
-    if (matrix.is_rounding_error(best.share)) {
-      if (!panel.job.pivots) progress.fault = singular;
-      break;
-    }
-    const u32 pivot = best.variable;
-    own_best = nobody;
-#pragma unroll 1
-    for (u32 i = team.number; i < size; i += team.size) {
-      if (i + team.size < size) prefetch(u64(matrix.residual + pivot * size + i + team.size));
-      Pivot own = matrix.as_pivot(i);
-      F64 variance = matrix.spare[i], loading = 0;
-      if (own.share >= 0) {
-        const F64 covariance = current_entry(matrix, panel.loadings, of_pivot, done, pivot, i);
-        loading = matrix.loading(covariance, root, variance);
-        variance = matrix.reduced(variance, loading, loading);
-        if (i != pivot) matrix.spare[i] = variance;
-        own.share = i == pivot ? -1 : matrix.share_left(variance, own.deviation);
-        matrix.share[i] = own.share;
-        matrix.factor[pivot * matrix.width + i] = to<Real<T>>(loading).raw;
-      }
-      panel.loadings[done * size + i] = loading;
-      propose(own, step + 1);
-    }
+// Waits for all the blocks of a cooperative launch. `arrivals` counts on from launch to launch.
+__device__ __forceinline__ void meet(u32* arrivals, u32 meetings) {
+  __syncthreads();
+  if (gridDim.x == 1) return;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    atomicAdd(arrivals, 1u);
+    while (*static_cast<volatile u32*>(arrivals) < meetings * gridDim.x) continue;
+    __threadfence();
   }
   __syncthreads();
-  if (team.number == 0) {
-    *panel.progress = progress;
-    matrix.conclude(progress.fault);
+}
+
+// A panel's steps, with a thread for each variable. Each step starts from every warp's candidate.
+template <class T>
+__global__ void __launch_bounds__(256) find_loadings(const __grid_constant__ Panel panel) {
+  constexpr Pivot nobody = {-2, 0, 0};
+  __shared__ F64 own_loadings[Panel::depth][256];
+  const Cholesky<T> matrix = {panel.job};
+  const u32 size = matrix.size, end = lesser(panel.first_step + Panel::depth, size);
+  const u32 thread = blockIdx.x * blockDim.x + threadIdx.x, lane = thread % 32;
+  const u32 i = lesser(thread, size - 1), warps = gridDim.x * blockDim.x / 32;
+  const auto fresh = [](const F64& number) { return F64(__ldcg(&number.raw)); };  // another block's
+  Definiteness fault = panel.progress->fault;
+  u32 step = panel.progress->steps;
+  Pivot own = thread < size ? matrix.as_pivot(i) : nobody;
+  F64 variance = matrix.spare[i];
+
+  for (; !fault && step >= panel.first_step && step < end; ++step) {
+    Pivot* const candidates = panel.candidates + step % 2 * warps;
+    const Pivot of_warp = best_in_warp(panel.job.pivots || i == step ? own : nobody);
+    if (lane == 0) candidates[thread / 32] = of_warp;
+    meet(&panel.progress->arrivals, step + 1);
+    Pivot best = nobody;
+#pragma unroll 4
+    for (u32 w = lane; w < warps; w += 32) {
+      const Pivot other = {fresh(candidates[w].share), fresh(candidates[w].deviation),
+                           __ldcg(&candidates[w].variable)};
+      if (other.outranks(best)) best = other;
+    }
+    best = best_in_warp(best);
+    if (matrix.is_rounding_error(best.share)) {
+      if (!panel.job.pivots) fault = singular;
+      break;
+    }
+    const u32 pivot = best.variable, done = step - panel.first_step;
+    const F64 of_pivot = lane < done ? fresh(panel.loadings[lane * size + pivot]) : 0;
+    F64 covariance = matrix.residual[pivot * size + i], loading = 0;
+    const F64 root = sqrt(fresh(matrix.spare[pivot]));
+#pragma unroll 4
+    for (u32 s = 0; s < done; ++s) {
+      covariance = matrix.reduced(covariance, from_lane(of_pivot, s), own_loadings[s][threadIdx.x]);
+    }
+    if (own.share >= 0) {
+      loading = matrix.loading(covariance, root, variance);
+      variance = matrix.reduced(variance, loading, loading);
+      if (i != pivot) matrix.spare[i] = variance;
+      matrix.share[i] = own.share = i == pivot ? -1 : matrix.share_left(variance, own.deviation);
+      matrix.factor[pivot * matrix.width + i] = to<Real<T>>(loading).raw;
+    }
+    own_loadings[done][threadIdx.x] = loading;
+    if (thread < size) panel.loadings[done * size + i] = loading;
+  }
+  // If it changes the progress, every block has read that before some meeting.
+  if (thread == 0) {
+    panel.progress->fault = fault, panel.progress->steps = step;
+    matrix.conclude(fault);
   }
 }
 

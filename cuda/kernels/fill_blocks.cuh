@@ -7,8 +7,6 @@
 
 namespace hashrand {
 
-template <class T, int Size> struct alignas(sizeof(T) * Size) Vector { T item[Size]; };
-
 // Shifted fills leave cache lines partly written for a while, and run faster with streaming stores.
 // The intrinsic also keeps the compiler from splitting the store to share code with a scalar one.
 template <bool Streaming, class V> __device__ __forceinline__ void store(V* target,
@@ -20,12 +18,11 @@ template <bool Streaming, class V> __device__ __forceinline__ void store(V* targ
   }
 }
 
-// One warp's share of a fill: 32 * rounds consecutive groups. A group is the positions that one
-// vector holds: a block's values, or half of them where they would pass 16 bytes.
+// One warp's share of a fill: 32 * rounds consecutive groups.
 template <class Engine, class S, class Out> struct WarpFill {
-  static constexpr int size = sizeof(Out) == 8 ? 2 : values_per_block<S>;
-  static constexpr int groups_per_block = values_per_block<S> / size;
-  static constexpr int inputs = size / S::values_per_input;
+  using Groups = GroupsOf<S, Out>;
+  static constexpr int size = Groups::size, groups_per_block = Groups::per_block;
+  static constexpr int inputs = Groups::inputs;
   using Values = Vector<Out, size>;
 
   const Fill<S, Out>& fill;
@@ -42,7 +39,8 @@ template <class Engine, class S, class Out> struct WarpFill {
     u32 block_low = u32(group / groups_per_block), rare_rounds = 0;
     Values* target = reinterpret_cast<Values*>(fill.out + index - Carry);
     Out carried[Carry + 1] = {};
-#pragma unroll 2
+    constexpr int abreast = S::Table::size && !Carry && !is_same<Engine, Md5> ? 4 : 2;
+#pragma unroll abreast
     for (u32 round = 0; round < rounds; ++round, target += 32, block_low += 32 / groups_per_block) {
       Block block = Engine::hash(fill.address.key, block_low, block_high, S::domain);
       Out own[size];

@@ -2,34 +2,10 @@
 // stored once and beside its neighbours. Several threads share the variates of a row.
 #pragma once
 
+#include "squeezed_variates.cuh"
 #include "survey_rows.cuh"
 
 namespace hashrand {
-
-// Dirichlet::variates of up to 32 columns, with the squeeze tried on them all first.
-template <class T, class AnyStream>
-__device__ __forceinline__ void squeezed_variates(Row row, const AnyStream& stream, bool in_logs,
-                                                  T* out, u32 step) {
-  using R = Real<T>;
-  const u32 begin = u32(row.begin);
-  F64 shape = 1;
-  GammaLaw<R> law(shape);
-  u32 missed = 0;
-#pragma unroll 1
-  for (u32 j = begin, bit = 1; j < u32(row.end); j += step, bit *= 2) {
-    const F64 alpha = row.parameter(0).at<F64>(j);
-    if (alpha != shape) law = GammaLaw<R>(shape = alpha);
-    Hasty<decltype(row.source(stream, j))> hasty = {row.source(stream, j)};
-    GammaVariate<R> variate;
-    if (!law.attempt(hasty, variate) || alpha == 0) missed |= bit;
-    out[j] = Dirichlet<T>::kept(variate, in_logs).raw;
-  }
-  for (; missed; missed &= missed - 1) {
-    row.begin = begin + (__ffs(missed) - 1) * step;
-    row.end = row.begin + 1;
-    Dirichlet<T>::variates(row, stream, in_logs, out);
-  }
-}
 
 template <class Engine, class T>
 __global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant__ RowWalk rows) {
@@ -44,7 +20,9 @@ __global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant
 
   // Neighbouring threads take a row's columns in turn, so that they read neighbouring alphas.
   const u32 t = threadIdx.x, length = u32(rows.length), pitch = length | 1;
-  const u32 pieces = (length + longest_piece - 1) / longest_piece, rows_per_tile = threads / pieces;
+  const u64 each = rows.walk.count * length / (u64(gridDim.x) * threads);  // a small draw spreads
+  const u32 piece = greater(u32(lesser(each + 1, u64(longest_piece))), (length - 1) / threads + 1);
+  const u32 pieces = (length + piece - 1) / piece, rows_per_tile = threads / pieces;
   const u32 own_row = t / pieces, part = t % pieces, leader = t - part;
   T* const own = tile + own_row * pitch;
 
@@ -66,8 +44,8 @@ __global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant
     const bool is_wanted = has_row && !alphas.is_faulty();
     const bool in_logs = is_wanted && alphas.all_small();
     if (has_row && part == 0) notes[own_row] = {row.place.out, 1, !is_wanted};
-    const StreamView<Engine> stream = {&rows.walk.address.key};
-    if (is_wanted) squeezed_variates(row, stream, in_logs, own, pieces);
+    const auto stream = stream_at<Engine>(rows.walk, row.place.position);
+    if (is_wanted) squeezed_variates<T>(row, stream, in_logs, own, pieces);
     if (in_logs) tops[t] = S::largest(row, own, pieces);
     if (__syncthreads_or(in_logs)) {
       if (in_logs) {

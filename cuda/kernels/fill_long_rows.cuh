@@ -1,6 +1,7 @@
 // Fills long rows that share out a total, a block of threads to a row.
 #pragma once
 
+#include "squeezed_variates.cuh"
 #include "survey_rows.cuh"
 
 namespace hashrand {
@@ -19,7 +20,7 @@ HASHRAND_FN void fill_together(const Team& team, Row row, const Survey<Dirichlet
   using R = Real<T>;
   constexpr u32 batch = 4;
   row.begin = team.number;
-  S::variates(row, stream, survey.all_small, out, team.size);
+  squeezed_variates<T>(row, stream, survey.all_small, out, team.size);
   if (survey.all_small) {
     const auto larger = [](R a, R b) { return greater(a, b); };
     S::leave_logs(row, team.reduce(S::largest(row, out, team.size), larger), out, team.size);
@@ -157,9 +158,9 @@ template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(is_floating<Out> ? 1024 : 512)
     fill_long_rows(const __grid_constant__ RowWalk rows) {
   const Team team;
-  const StreamView<Engine> stream = {&rows.walk.address.key};
   for (u64 index = blockIdx.x; index < rows.walk.count; index += gridDim.x) {
-    const Row row(rows, index);
+    Row row(rows, index);
+    const auto stream = stream_at<Engine>(rows.walk, row.place.position);
     const RowOutput<Out> out = {rows.walk.out.data + row.place.out, rows.out_step};
     const Survey<S> survey(team, row);
     if (survey.is_faulty) {

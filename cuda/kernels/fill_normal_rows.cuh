@@ -29,14 +29,14 @@ __global__ void __launch_bounds__(256, 4) fill_normal_rows(const __grid_constant
 
   // Four threads share the normals and the checks of a row.
   const u32 own_row = t % side, part = t / side;
-  const Row row(rows, first_row + lesser(own_row, row_count - 1));
+  Row row(rows, first_row + lesser(own_row, row_count - 1));
   faults[own_row].of_part[part] = is_faulty<S>(row, part, helpers);
   if (part == 0) {
     out_offsets[own_row] = row.place.out;
     mean_offsets[own_row] = row.place.parameters[0];
   }
 
-  const StreamView<Engine> stream = {&rows.walk.address.key};
+  const auto stream = stream_at<Engine>(rows.walk, row.place.position);
   const u32 across = t % (side / each), down = t / (side / each);
   R sums[each][each] = {};
   for (u32 first = 0; first < length; first += depth) {

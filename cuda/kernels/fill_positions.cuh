@@ -16,31 +16,22 @@ __global__ void __launch_bounds__(256)
   const u64 position = fill.address.position + share.start;
   Out* const out = fill.out + share.start;
 
-  u32 index = share.lane;
-  auto source = private_words(stream, position + index);
+  const auto start = [&](u32 item) { return private_words(stream, position + item); };
+  const auto attempt = [&](u32 item, auto& words) {
+    typename S::Value value = {};
+    bool accepted = true;
+    if constexpr (is_per_attempt<S>) {
+      accepted = fill.sampler.attempt(words, value);
+    } else {
+      value = fill.sampler(words);
+    }
+    if (accepted) out[item] = narrow<Out>(value);
+    return accepted;
+  };
   if constexpr (has_squeeze<S>()) {
-    const auto start = [&](u32 item) { return private_words(stream, position + item); };
-    return squeeze_first(share, source, start, [&](u32 item, auto& words) {
-      typename S::Value value;
-      return fill.sampler.attempt(words, value) && (out[item] = narrow<Out>(value), true);
-    });
-  }
-  while (share.has_more()) {
-    typename S::Value value;
-    bool accepted = index < share.size;
-    if (accepted) {
-      if constexpr (is_per_attempt<S>) {
-        accepted = fill.sampler.attempt(source, value);
-      } else {
-        value = fill.sampler(source);
-      }
-    }
-    const u32 next = share.next(accepted);
-    if (accepted) {
-      out[index] = narrow<Out>(value);
-      index = next;
-      source = private_words(stream, position + index);
-    }
+    squeeze_first(share, start(0), [](u32 item) { return item; }, start, attempt);
+  } else {
+    share.attempt_all(start(0), start, attempt);
   }
 }
 

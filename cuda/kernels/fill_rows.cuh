@@ -9,8 +9,11 @@ namespace hashrand {
 // A row must be one piece.
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256) fill_rows(const __grid_constant__ RowWalk rows) {
-  const StreamView<Engine> stream = {&rows.walk.address.key};
-  for_each_index(rows.walk.count, [&](u64 index) { fill_row<S, Out>(rows, index, 0, stream); });
+  for_each_index(rows.walk.count, [&](u64 index) {
+    Row row(rows, index);
+    const auto stream = stream_at<Engine>(rows.walk, row.place.position);
+    fill_row<S, Out>(row, 0, stream);
+  });
 }
 
 template <class S>

@@ -11,7 +11,6 @@ namespace hashrand {
 // Where an element's sampler comes from: the host, or the element's own parameters.
 template <class S> struct OneSampler {
   static constexpr int count = 0;
-  static constexpr bool is_checked = true;
   const S& prepared;
 
   __device__ __forceinline__ bool is_faulty(const Parameter*) const { return false; }
@@ -32,12 +31,11 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
   using Value = typename S::Value;
   const Walk& walk;
   Samplers samplers;
-  StreamView<Engine> stream = {&walk.address.key};
 
   __device__ __forceinline__ void run() const {
     if constexpr (is_per_attempt<S>) {
       by_attempts();
-    } else if constexpr (is_per_block<S> && L::is_one_run) {
+    } else if constexpr (is_per_block<S> && L::is_one_run && !OriginOf<Engine>::is_keyed) {
       by_blocks();
     } else {
       for_each_index(walk.count, [&](u64 index) { fill_one(index); });
@@ -53,7 +51,8 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
   }
 
   __device__ __forceinline__ void fill_one(u64 index) const {
-    const auto [place, own] = element(index);
+    auto [place, own] = element(index);
+    const auto stream = stream_at<Engine>(walk, place.position);
     store(place, samplers.is_faulty(own) ? invalid<Value>()
                                          : value_at(samplers.of(own), stream, place.position));
   }
@@ -61,21 +60,25 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
   // A retry sets its sampler up again, which costs nothing while other lanes set up theirs.
   __device__ __forceinline__ void by_attempts() const {
     WarpShare share(walk.count, (walk.count - 1) / (u64(gridDim.x) * blockDim.x) + 1);
-    auto source = private_words(stream, 0);
-    const auto start = [&](u32 item) {
-      return private_words(stream, element(share.start + item).place.position);
+    const auto words_at = [&](u64 position) {
+      const auto stream = stream_at<Engine>(walk, position);
+      return private_words(stream, position);
     };
-    const auto attempt = [&](u32 item, auto& words) {
-      const auto [place, own] = element(share.start + item);
+    const auto source = words_at(0);
+    const auto fetch = [&](u32 item) { return element(share.start + item); };
+    const auto start = [&](const auto& own) { return words_at(own.place.position); };
+    const auto attempt = [&](const auto& own, auto& words) {
       Value value = invalid<Value>();
-      const bool accepted = samplers.is_faulty(own) || samplers.of(own).attempt(words, value);
-      if (accepted) store(place, value);
+      const bool accepted =
+          samplers.is_faulty(own.parameters) || samplers.of(own.parameters).attempt(words, value);
+      if (accepted) store(own.place, value);
       return accepted;
     };
     if constexpr (has_squeeze<S>()) {
-      squeeze_first(share, source, start, attempt);
+      squeeze_first(share, source, fetch, start, attempt);
     } else {
-      share.attempt_all(source, start, attempt);
+      share.attempt_all(source, [&](u32 item) { return start(fetch(item)); },
+                        [&](u32 item, auto& words) { return attempt(fetch(item), words); });
     }
   }
 
@@ -84,6 +87,7 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
   __device__ __forceinline__ void by_blocks() const {
     using Input = typename S::Input;
     constexpr u32 rounds = values_per_block<S>, each = S::values_per_input;
+    const StreamView<Engine> stream = {&walk.address.key};
     __shared__ struct alignas(16) { Block block; } hashed[256];
     const u32 lane = threadIdx.x % 32, skip = walk.address.position % rounds;
     const Input* inputs = reinterpret_cast<const Input*>(hashed + (threadIdx.x - lane));
@@ -117,7 +121,6 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
   }
 
   template <class Elements> __device__ __forceinline__ bool any_faulty(const Elements& all) const {
-    if (samplers.is_checked) return false;
     bool found = false;
     HASHRAND_UNROLL
     for (const auto& element : all) found |= samplers.is_faulty(element.parameters);
@@ -135,16 +138,16 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
   }
 };
 
-template <class Engine, class S, class Out, int Axes, int... Storages>
+template <class Engine, class S, class Out, int... Known>
 __global__ void __launch_bounds__(256) fill_walk(const __grid_constant__ PreparedWalk<S> fill) {
-  WalkFill<Engine, S, Out, Layout<Axes, Storages...>, OneSampler<S>>{fill.walk, {fill.sampler}}
+  WalkFill<Engine, S, Out, Layout<Known...>, OneSampler<S>>{fill.walk, {fill.sampler}}
       .run();
 }
 
-template <class Engine, class S, class Out, int Axes, int... Storages>
+template <class Engine, class S, class Out, int... Known>
 __global__ void __launch_bounds__(256) fill_broadcast(const __grid_constant__ Walk walk) {
-  using L = Layout<Axes, Storages...>;
-  WalkFill<Engine, S, Out, L, OwnSamplers<S>>{walk, {walk.is_checked}}.run();
+  using L = Layout<Known...>;
+  WalkFill<Engine, S, Out, L, OwnSamplers<S>>{walk, {L::is_checked || walk.is_checked}}.run();
 }
 
 }  // namespace hashrand

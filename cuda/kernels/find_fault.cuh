@@ -14,9 +14,9 @@ __device__ __forceinline__ void report(const Verdict& verdict, u64 index) {
   }
 }
 
-template <class S, int Axes, int... Storages>
+template <class S, int... Known>
 __global__ void __launch_bounds__(256) find_fault(const __grid_constant__ Checked<Walk> check) {
-  using L = Layout<Axes, Storages...>;
+  using L = Layout<Known...>;
   constexpr int count = parameter_count<S>;
   constexpr u32 batch = L::knows_parameters ? check_batch : 1, share = 256 * batch;
   const Walk& walk = check.walk;

@@ -3,8 +3,8 @@
 
 #include "../hashrand/engines.h"
 #include "../hashrand/sampler.h"
-#include "grid.cuh"
 #include "pick_arguments.h"
+#include "team.cuh"
 
 namespace hashrand {
 
@@ -12,33 +12,14 @@ namespace hashrand {
 template <class Engine>
 using PickStream = Choose<is_same<Engine, Md5>, OutOfLineStream<Md5>, StreamView<Engine>>;
 
-inline constexpr u32 pick_warps = pick_threads / 32;
-
 struct Sums {
   u64 before, total;  // of the lower threads, and of all
 };
 
 // The sums saturate as a Tally's do. The call has barriers.
 __device__ __forceinline__ Sums sum_across_block(u64 value) {
-  __shared__ u64 warp_totals[pick_warps];
-  const u32 lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-  u64 through = value;
-  HASHRAND_UNROLL
-  for (u32 step = 1; step < 32; step *= 2) {
-    const u64 lower = __shfl_up_sync(~0u, through, step);
-    if (lane >= step) through = Tally::add(through, lower);
-  }
-  const u64 lower = __shfl_up_sync(~0u, through, 1);
-  __syncthreads();  // an earlier call may still be reading
-  if (lane == 31) warp_totals[warp] = through;
-  __syncthreads();
-  u64 before = 0, total = 0;
-  HASHRAND_UNROLL
-  for (u32 w = 0; w < pick_warps; ++w) {
-    if (w == warp) before = total;
-    total = Tally::add(total, warp_totals[w]);
-  }
-  return {Tally::add(before, lane ? lower : 0), total};
+  const Scan<u64> sums = Team().scan(value, u64(0), [](u64 a, u64 b) { return Tally::add(a, b); });
+  return {Tally::add(sums.earlier_warps, sums.earlier_lanes), sums.total};
 }
 
 // Calls store(i, term(0) + ... + term(i)) for each i of this thread block's part.

@@ -8,15 +8,17 @@ namespace hashrand {
 
 // Some lane of a warp misses the squeeze nearly every time, and the others would wait for it. So
 // each lane tries the squeeze on all its items, up to 64, and the warp shares out the misses.
-// `start(item)` gives an item's source, and `attempt(item, source)` stores a value if it finds one.
-template <class Source, class Start, class Attempt>
-__device__ __forceinline__ void squeeze_first(WarpShare share, Source source, Start start,
-                                              Attempt attempt) {
-  u64 missed = 0;
+// `fetch(item)` gives an item's inputs, `start(inputs)` its source, and `attempt(inputs, source)`
+// stores a value if it finds one.
+template <class Source, class Fetch, class Start, class Attempt>
+__device__ __forceinline__ void squeeze_first(WarpShare share, Source source, Fetch fetch,
+                                              Start start, Attempt attempt) {
+  u64 missed = 0, bit = 1;
 #pragma unroll 1
-  for (u32 item = share.lane; item < share.size; item += 32) {
-    Hasty<Source> hasty = {start(item)};
-    missed |= u64(!attempt(item, hasty)) << item / 32;
+  for (u32 item = share.lane; item < share.size; item += 32, bit *= 2) {
+    const auto inputs = fetch(item);
+    Hasty<Source> hasty = {start(inputs)};
+    if (!attempt(inputs, hasty)) missed |= bit;
   }
 
   constexpr u32 room = 384, most_warps = 8;
@@ -31,8 +33,8 @@ __device__ __forceinline__ void squeeze_first(WarpShare share, Source source, St
       share.size += __popc(lanes);
     }
     __syncwarp();
-    share.attempt_all(source, [&](u32 i) { return start(list[i]); },
-                      [&](u32 i, Source& words) { return attempt(list[i], words); });
+    share.attempt_all(source, [&](u32 i) { return start(fetch(list[i])); },
+                      [&](u32 i, Source& words) { return attempt(fetch(list[i]), words); });
     __syncwarp();
   }
 }

@@ -9,14 +9,15 @@ namespace hashrand {
 struct Md5 {
   // The digest of a caller's own four numbers.
   static HASHRAND_FN Block digest(u32 thread, u64 block, u64 seed, u64 index) {
-    return compress(thread, u32(block), u32(block >> 32), seed, u32(index), u32(index >> 32));
+    return compress(thread, u32(block), u32(block >> 32), u32(seed), u32(seed >> 32), u32(index),
+                    u32(index >> 32));
   }
 
   // Counter n is thread n % 256 of block n / 256 in a fixed logical grid.
-  template <class Word, class Domain>
-  static HASHRAND_FN BlockOf<Word> hash(const Key& key, Word n_low, Word n_high, Domain domain) {
-    return compress(n_low & Word(255), (n_low >> 8) | (n_high << 24), n_high >> 8, key.value(),
-                    key.sequence, domain);
+  template <class Word, class Domain, class AnyKey = Key>
+  static HASHRAND_FN BlockOf<Word> hash(const AnyKey& key, Word n_low, Word n_high, Domain domain) {
+    return compress(n_low & Word(255), (n_low >> 8) | (n_high << 24), n_high >> 8,
+                    key.word(0, 0), key.word(0, 1), key.sequence, domain);
   }
 
   static HASHRAND_FN Block block(u64 key, u64 n, u32 sequence, u32 domain) {
@@ -24,13 +25,14 @@ struct Md5 {
   }
 
  private:
-  template <class Word, class Domain>
-  static HASHRAND_FN BlockOf<Word> compress(Word thread, Word block_low, Word block_high, u64 seed,
-                                            u32 index_low, Domain index_high) {
-    // Words 0 to 2 and 6 may differ from lane to lane. The rest fold into the constants.
+  // `Seed` and `Domain` are u32, which folds into the constants, or Word.
+  template <class Word, class Seed, class Domain>
+  static HASHRAND_FN BlockOf<Word> compress(Word thread, Word block_low, Word block_high,
+                                            Seed seed_low, Seed seed_high, Seed index_low,
+                                            Domain index_high) {
     const Word counter[3] = {thread, block_low, block_high};
-    const u32 message[16] = {0, 0, 0, u32(seed), u32(seed >> 32), index_low, 0,
-                             0x80, 0, 0, 0, 0, 0, 0, 28 * 8, 0};
+    const Seed seed[3] = {seed_low, seed_high, index_low};
+    const u32 message[16] = {0, 0, 0, 0, 0, 0, 0, 0x80, 0, 0, 0, 0, 0, 0, 28 * 8, 0};
     const u32 start[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
     const int turns[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
     const int first_word[4] = {0, 1, 5, 0}, word_step[4] = {1, 5, 3, 7};
@@ -41,7 +43,9 @@ struct Md5 {
       const int round = step / 16, turn = turns[round][step % 4];
       const int word = (first_word[round] + word_step[round] * step) % 16;
       const u32 constant = md5_sine(step) + message[word];
-      Word sum = a + (word == 6 ? Word(index_high + constant) : Word(constant));
+      Word sum = a + (word == 6       ? Word(index_high + constant)
+                      : word / 3 == 1 ? Word(seed[word % 3] + Seed(constant))
+                                      : Word(constant));
       if (word < 3) sum = sum + counter[word];
       sum = add_on_multiplier(mix(round, b, c, d), sum);
       a = d;

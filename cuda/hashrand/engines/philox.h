@@ -23,16 +23,16 @@ HASHRAND_FN Product<u32> multiply_wide(u32 a, u32 b) {
 }
 
 struct Philox {
-  // `Domain` is u32, or Word if each lane has its own.
-  template <class Word, class Domain>
-  static HASHRAND_FN BlockOf<Word> hash(const Key& key, Word n_low, Word n_high, Domain domain) {
+  // `Domain` is u32, or Word if each lane has its own. So too, `AnyKey` is Key or KeyOf<Word>.
+  template <class Word, class Domain, class AnyKey = Key>
+  static HASHRAND_FN BlockOf<Word> hash(const AnyKey& key, Word n_low, Word n_high, Domain domain) {
     Word a = n_low, b = n_high, c = Word(key.sequence), d = Word(domain);
     HASHRAND_UNROLL
     for (int round = 0; round < 10; ++round) {
       Product<Word> first = multiply_wide(a, 0xD2511F53u), second = multiply_wide(c, 0xCD9E8D57u);
-      a = second.high ^ (b ^ Word(key.rounds[round][0]));
+      a = second.high ^ (b ^ Word(key.word(round, 0)));
       b = second.low;
-      c = first.high ^ (d ^ Word(key.rounds[round][1]));
+      c = first.high ^ (d ^ Word(key.word(round, 1)));
       d = first.low;
     }
     return {{a, b, c, d}};

@@ -28,6 +28,7 @@ struct Factoring {
 struct Progress {
   Definiteness fault;  // out_of_range or singular, once that is known
   u32 steps;           // the pivots so far
+  u32 arrivals;        // of thread blocks, at the start of a step
 };
 
 // The loadings of a few steps, which the residual does not reflect yet.
@@ -36,7 +37,8 @@ struct Panel {
 
   Factoring job;
   Progress* progress;
-  F64* loadings;  // [depth][size]
+  F64* loadings;             // [depth][size]
+  struct Pivot* candidates;  // [whether the step is odd][warp]
   u32 first_step;
 };
 

@@ -65,10 +65,16 @@ template <> struct Format<Half> {
 #endif
   }
   static HASHRAND_FN F32 widen(Half x) {
+#if defined(__CUDA_ARCH__)
+    float wide;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x.bits));
+    return wide;
+#else
     U32 shifted = U32(x.bits & 0x7fff) << 13;
     Mask finite = (x.bits & 0x7c00) != 0x7c00;
     F32 magnitude = F32::from_bits(choose(finite, shifted, shifted | 0x7f800000)) * 0x1p112f;
     return flip_sign(magnitude, U32(x.bits) << 16);
+#endif
   }
 };
 
@@ -76,6 +82,11 @@ template <class T> using Work = typename Format<T>::Work;
 
 template <class T> inline constexpr bool is_floating =
     is_same<T, double> || is_same<T, float> || is_same<T, Half> || is_same<T, BFloat16>;
+
+// Of float or double.
+template <class T> HASHRAND_FN T infinite() {
+  return bit_cast<T>(Format<T>::nan & (Format<T>::nan - 1));
+}
 
 // False for NaN too.
 template <class T> HASHRAND_FN Mask fits(F64 x) { return abs(x) <= Format<T>::largest; }

@@ -33,7 +33,7 @@ template <class T> struct Uniform : UnitUniform<Work<T>> {
   HASHRAND_FN Uniform(F64 low, F64 high) : start(to<R>(low)), width(to<R>(high - low)) {
     // Stay below `high` both as it was given and as it rounds to T.
     T top = round_down<T>(high);
-    if (high - exact(top) <= exact(next_up(top)) - high) top = next_down(top);
+    if (is_same<T, double> || high - exact(top) <= exact(next_up(top)) - high) top = next_down(top);
     least = Format<T>::widen(round_up<T>(low));
     most = Format<T>::widen(top);
     if (most < least) least = most = start;

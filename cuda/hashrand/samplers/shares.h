@@ -12,7 +12,7 @@ template <class T> struct Dirichlet : PerRow {
   using Value = T;
   using R = Real<T>;
   static constexpr int parameter_count = 1;
-  static constexpr Tiling tiling = {"fill_dirichlet_rows", 9, 256};
+  static constexpr Tiling tiling = {"fill_dirichlet_rows", 9, 640};
 
   static HASHRAND_FN bool allows(F64 alpha) { return alpha == 0 || is_shape<T>(alpha); }
   static HASHRAND_FN bool is_small(F64 alpha) { return alpha < 1; }
@@ -169,7 +169,7 @@ struct Multinomial : PerRow {
     for (u64 j = begin; j < end; ++j) {
       const F64 p = row.parameter(1).at<F64>(j);
       u64 count = 0;
-      if (left && p > 0) {
+      if (left && p > 0 && !is_missed(row.source(stream, j), left, p, rest.value())) {
         auto source = row.source(stream, j);
         count = draw(Binomial(left, p / greater(rest.value(), p)), source);
       }
@@ -178,6 +178,19 @@ struct Multinomial : PerRow {
       rest.subtract(p);
     }
     return left;
+  }
+
+ private:
+  // Whether Binomial(trials, p / rest) is sure to give 0. Its search does if the uniform is at most
+  // (1 - p / rest)^trials, which is at least 1 - trials p / rest. The margin is far above rounding.
+  template <class Source>
+  static HASHRAND_FN bool is_missed(Source source, u64 trials, F64 p, F64 rest) {
+#if defined(__CUDA_ARCH__)
+    return false;  // some lane of a warp nearly always needs the search
+#else
+    const F64 mean = to<F64>(trials) * p;
+    return 2 * mean < rest && mean < (1 - 0x1p-30 - open_unit(first_half(source.next128()))) * rest;
+#endif
   }
 };
 HASHRAND_ROW_SAMPLER(Multinomial)

@@ -1,7 +1,7 @@
 // The 128-bit keys whose stable argsort is a permutation.
 #pragma once
 
-#include "../stream.h"
+#include "../states.h"
 
 namespace hashrand {
 
@@ -10,6 +10,7 @@ namespace hashrand {
 struct Lines {
   Address address;
   u64 count, length, inner;
+  States states;  // as in a Walk
 
   HASHRAND_FN u64 first_position(u64 line) const {
     if (inner == 1) return address.position + line * length;
