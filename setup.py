@@ -1,7 +1,6 @@
 """Builds the native extension. The rest of the packaging is in setup.cfg."""
 
 import os
-import platform
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +21,7 @@ if os.environ.get("HASHRAND_WERROR"):
     FLAGS.append("-Werror")
 
 INSTRUCTION_SETS, AVX512 = {"portable": []}, []
-if platform.machine() == "x86_64":
+if sysconfig.get_platform().endswith("x86_64"):
     INSTRUCTION_SETS["avx2"] = ["-mavx2", "-mfma"]
     AVX512 = ["-mfma", *(f"-mavx512{part}" for part in ("f", "dq", "vl", "bw"))]
     AVX512 += ["-Dhashrand=hashrand_avx512"]

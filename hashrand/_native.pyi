@@ -7,7 +7,8 @@ from typing_extensions import Self
 # The extension is the lowest layer, so the types that it is given are described by their parts.
 _Shape = tuple[int, ...]
 _Origin = tuple[int, int, int, int]
-_Lines = tuple[_Origin, int, int, int]
+_Origins = tuple[int, StatesLayout]
+_Lines = tuple[_Origin | _Origins, int, int, int]
 
 class _DType(Protocol):
     storage: int
@@ -35,12 +36,13 @@ def connect(
     storages: dict[object, int] = ...,
     as_storage: Callable[[object], int] = ...,
     as_shape: Callable[[str, object], _Shape] = ...,
-    as_index: Callable[[object], int] = ...,
+    as_index: Callable[[object], int | None] = ...,
     as_real: Callable[[str, object], _Parameter] = ...,
     as_count: Callable[[str, object], _Parameter] = ...,
     as_bound: Callable[[str, object], _Parameter] = ...,
     brief: Callable[[object], str] = ...,
     foreign_view: Callable[[str, object, bool], View | None] = ...,
+    overlap: Callable[[View, View], bool] = ...,
     apart_from: Callable[[View, View, bool], View] = ...,
     mark_written: Callable[[object], None] = ...,
     refuse_tracing: Callable[[], None] = ...,
@@ -51,6 +53,7 @@ def connect(
     stream_handle: Callable[[object], int] = ...,
     new_gpu_array: Callable[..., object] = ...,
     allocate_with: Callable[..., int] = ...,
+    draw_shard: Callable[[Source, tuple[Any, ...]], bool] = ...,
 ) -> None: ...
 def tune(name: str, value: int, /) -> int: ...
 def use_simd(level: int, /) -> None: ...
@@ -71,7 +74,7 @@ class View:
     read_only: bool
     is_contiguous: bool
     extent: tuple[int, int]
-    def relaid(self, shape: _Shape, strides: _Shape | None = None, /) -> View: ...
+    def relaid(self, shape: _Shape, strides: _Shape | None = None, skip: int = 0, /) -> View: ...
     def queued_on(
         self, cuda_stream: int, owner: object, on_legacy_too: bool, must_be_held: bool, /
     ) -> Self: ...
@@ -126,7 +129,7 @@ class Source:
     def give_back(self, origin: _Origin, count: int, /) -> None: ...
     def move(self, origin: _Origin, /) -> None: ...
     def placed(self, placement: object, /) -> Source: ...
-    def child(self, *indices: object) -> Source: ...
+    def child(self, *indices: object) -> Source | None: ...
 
 def new_source(origin: _Origin, placement: object, /) -> Source: ...
 def describe(
@@ -137,8 +140,34 @@ def reservation(origin: _Origin, size: int, /) -> bytes: ...
 def pack_key(origin: _Origin, /) -> bytes: ...
 
 @final
+class StatesLayout:
+    def can_all_take(self) -> bool: ...
+
+def describe_states(states: View, each: int, /) -> StatesLayout: ...
+def check_layout(name: str, shape: _Shape, states: View, out: View | None, /) -> None: ...
+def make_states(
+    placement: object,
+    shape: _Shape,
+    storage: int,
+    origin: _Origin,
+    parents: View | None,
+    are_indices: bool,
+    /,
+    *numbers: int | View,
+) -> Any: ...
+def draw_each(
+    placement: object,
+    states: View,
+    take: Callable[[int, bool], _Origins],
+    law: Law,
+    /,
+    *as_for_a_source: object,
+) -> Any: ...
+
+@final
 class Queue:
     on_gpu: bool
+    is_captured: bool
     result: Any  # the new array, if one was asked for
     target: View  # its view
     def __enter__(self) -> Self: ...
@@ -165,6 +194,7 @@ class Queue:
         indices: View | None,
         /,
     ) -> None: ...
+    def advance(self, origins: _Origins, out: View | None, counts: View | None, /) -> None: ...
     def argsort(self, lines: _Lines, out: View, /) -> None: ...
     def sort_values(self, lines: _Lines, out: View, values: View, /) -> None: ...
     def move(self, to: View, source: View, indices: View | None, axis: int, /) -> None: ...
@@ -185,10 +215,52 @@ def open_queue(
     home: View | None,
     inputs: Sequence[View],
     shape: _Shape | None = None,
-    dtype: _DType | np.dtype[Any] = ...,
+    dtype: _DType | np.dtype[Any] | None = None,
+    states: View | None = None,
     /,
 ) -> Queue: ...
 def lone_queue() -> Queue: ...
+def pick(
+    queue: Queue,
+    origin: _Origin | _Origins,
+    out: View,
+    items: View,
+    axis: int,
+    holds_weights: bool,
+    check: bool,
+    /,
+    *options: _Parameter,
+) -> tuple[int, int] | None: ...
+def map_elements(
+    queue: Queue, origin: _Origin | _Origins, out: View, x: View, p: float, /
+) -> None: ...
+def apply_order(
+    queue: Queue,
+    keys: _Origin,
+    out: View,
+    length: int,
+    is_inverse: bool,
+    numbers: View | None,
+    start: int,
+    step: int,
+    /,
+) -> None: ...
+def fill_sobol(
+    queue: Queue, table: View, out: View, first: int, is_normal: bool, is_scrambled: bool, /
+) -> None: ...
+def name_law(name: str, law: Law, /) -> None: ...
+def run_keyed(
+    placement: object,
+    name: str,
+    engine: int,
+    key: object,
+    shape: Sequence[int],
+    storage: int,
+    /,
+    *values: object,
+) -> Any: ...
+def xla_handler(on_gpu: bool, /) -> object: ...
+def value_function(sampler: str | None, /) -> int: ...
 
 @final
 class Block:

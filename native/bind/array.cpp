@@ -1,5 +1,6 @@
 #include "array.h"
 
+#include "cpu/reused_memory.h"
 #include "hooks.h"
 #include "numpy.h"
 #include "pytorch.h"
@@ -8,6 +9,7 @@ namespace native::bind {
 namespace {
 
 using BoxedArray = Boxed<Array>;
+using Reused = Boxed<cpu::ReusedMemory>;
 
 Storage element_of(PyArray_Descr* dtype, i64 itemsize) {
   if (!PyArray_ISNBO(dtype->byteorder)) return opaque;
@@ -59,10 +61,11 @@ Ref writable_view(PyObject*, Args args) {
   return view;
 }
 
-// (shape, strides or None) -> the same memory
+// (shape, strides or None, bytes to skip) -> the same memory
 Ref relaid(PyObject* self, Args args) {
   Ref view = to_python(BoxedArray::of(self));
   Array& array = BoxedArray::of(view);
+  if (args.size > 2) array.address += as_i64(args[2]);
   set_layout(array, to_python(array.address), args[0], args.size > 1 ? args[1] : nullptr);
   return view;
 }
@@ -126,10 +129,17 @@ void allocate_on_host(Array& array) {
   npy_intp shape[Dims::capacity];
   std::copy(array.shape.begin(), array.shape.end(), shape);
   PyObject* const dtype = Py_NewRef(array.dtype ? array.dtype.get() : numpy_dtype(array.element));
+  auto* const descriptor = reinterpret_cast<PyArray_Descr*>(dtype);
+  const u64 bytes = array.count() * array.itemsize;
+  Ref memory =
+      array.is_fleeting && bytes >= cpu::ReusedMemory::least_bytes ? Reused::make(bytes) : Ref();
   array.owner = own(or_sleep_at_exit([&] {
-    return PyArray_Empty(array.shape.size(), shape, reinterpret_cast<PyArray_Descr*>(dtype), false);
+    if (!memory) return PyArray_Empty(array.shape.size(), shape, descriptor, false);
+    return PyArray_NewFromDescr(&PyArray_Type, descriptor, array.shape.size(), shape, nullptr,
+                                Reused::of(memory).data(), NPY_ARRAY_CARRAY, nullptr);
   }));
   auto* const made = reinterpret_cast<PyArrayObject*>(array.owner.get());
+  if (memory) checked(PyArray_SetBaseObject(made, memory.release()));
   array.address = u64(PyArray_DATA(made));
   array.itemsize = PyArray_ITEMSIZE(made);
   array.strides = c_strides(array.shape, array.itemsize);
@@ -194,6 +204,9 @@ void add_views(PyObject* module) {
       {}};
   add_functions(module, functions);
   BoxedArray::add_to(module, "hashrand._native.View", methods, properties);
+  static PyMethodDef no_methods[] = {{}};
+  static PyGetSetDef no_properties[] = {{}};
+  Reused::add_to(module, "hashrand._native.ReusedMemory", no_methods, no_properties);
 }
 
 }  // namespace native::bind

@@ -12,8 +12,14 @@ struct Array : View {
   Ref tensor;        // a PyTorch tensor, whose version a write must move on
   Ref stream_owner;  // keeps the CUDA stream alive; null if nothing says how long that lasts
   bool must_be_held = false;  // its owner may reuse the memory without waiting for any stream
+  bool is_fleeting = false;   // a new one that is likely to be dropped and made again
 
   Array() {}
+
+  // One that is still to be allocated.
+  Array(const Dims& own_shape, Storage dtype) {
+    shape = own_shape, element = dtype, itemsize = about(dtype).itemsize;
+  }
 };
 
 // NumPy's dtype. bfloat16 needs the package ml_dtypes.

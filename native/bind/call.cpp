@@ -6,6 +6,9 @@
 namespace native::bind {
 namespace {
 
+// An array of generators has one more frame of Python below the method.
+const PythonEmbedder under_states(3);
+
 // A Device of hashrand/_runtime/placement.py.
 Device as_device(PyObject* device) {
   PyObject* const gpu = item(device, 2);
@@ -13,7 +16,10 @@ Device as_device(PyObject* device) {
 }
 
 std::shared_ptr<void> keeping(PyObject* owner) {
-  return {Py_NewRef(owner), [](void* object) { Py_DECREF(static_cast<PyObject*>(object)); }};
+  return {Py_NewRef(owner), [](void* object) {
+            const HoldingGil holding;  // one of XLA's threads may be the one to drop it
+            Py_DECREF(static_cast<PyObject*>(object));
+          }};
 }
 
 CudaStream cupy_stream() {
@@ -61,12 +67,7 @@ template <class Allocate> void naming_the_size(const Array& fresh, Allocate allo
     error.kind == Error::memory ? refuse_size(fresh, error.message) : throw;
   } catch (const PythonError&) {
     if (!PyErr_ExceptionMatches(PyExc_MemoryError)) throw;
-    PyObject* parts[3];
-    PyErr_Fetch(parts, parts + 1, parts + 2);
-    PyErr_NormalizeException(parts, parts + 1, parts + 2);
-    const Ref type = Ref::own_or_null(parts[0]), error = Ref::own_or_null(parts[1]),
-              traceback = Ref::own_or_null(parts[2]);
-    refuse_size(fresh, as_text(own(PyObject_Str(error))));
+    refuse_size(fresh, take_error_message());
   }
 }
 
@@ -113,7 +114,14 @@ void start_gpu() {
 }
 
 Call::Call(const Placement& placement, PyObject* stream, const Array* home,
-           const Array* const* inputs, int input_count, Array* fresh) {
+           const Array* const* inputs, int input_count, Array* fresh, bool may_replay,
+           const Array* states) {
+  if (states && home && home->on_gpu != states->on_gpu) {
+    fail(Error::value, "the generators' states are on the ", states->on_gpu ? "GPU" : "CPU",
+         ", but out is on the ", home->on_gpu ? "GPU" : "CPU");
+  }
+  if (!home) home = states;
+  const Embedder& embedder = states ? under_states : python;
   const Device device = home ? Device{home->on_gpu, placement.given().gpu} : placement.resolved();
   if (!device.on_gpu) {
     if (stream != Py_None) fail(Error::value, "stream must be None when the result is on the CPU");
@@ -121,7 +129,7 @@ Call::Call(const Placement& placement, PyObject* stream, const Array* home,
                     [](const Array* input) { return input->on_gpu; })) {
       fail(Error::value, "an argument is on a GPU, but the result is on the CPU: move one of them");
     }
-    host_.emplace(python, cpu::thread_setting());
+    host_.emplace(embedder, cpu::thread_setting());
     if (!fresh) return;
     check_size(*fresh);
     if (placement.make != Py_None && make_like(placement, device, *fresh)) return;
@@ -144,7 +152,7 @@ Call::Call(const Placement& placement, PyObject* stream, const Array* home,
   // A library's new array is then filled as `out` would be.
   const bool is_made =
       fresh && placement.make != Py_None && make_like(placement, {true, place.gpu}, *fresh);
-  if (is_made && !home) settle_at(*(home = fresh));
+  if (is_made && (!home || home == states)) settle_at(*(home = fresh));
 
   PyObject* stream_owner = cuda_stream ? stream : nullptr;
   if (!cuda_stream && home && home->cuda_stream) {
@@ -152,9 +160,10 @@ Call::Call(const Placement& placement, PyObject* stream, const Array* home,
   }
   // A program of PyCUDA's alone goes on to work in the context of its first array.
   const bool may_stay = place.gpu > 0 && fresh && !shares_the_runtime();
-  gpu_.emplace(python, place, may_stay, cuda_stream ? cuda_stream : legacy_stream);
-  refuse_other_captures(*gpu_, home && home->tensor);
+  gpu_.emplace(embedder, place, may_stay, cuda_stream ? cuda_stream : legacy_stream, may_replay);
+  if (!gpu_->is_captured) refuse_other_captures(*gpu_, home && home->tensor);
   if (home) join(*home, true);
+  if (states && states != home) join(*states, false);
   if (is_made && home != fresh) join(*fresh, false);
   for (int i = 0; i < input_count; ++i) {
     if (inputs[i]->on_gpu) join(*inputs[i], false);
@@ -176,11 +185,14 @@ cpu::HostQueue& Call::host() {
 
 void Call::join(const Array& array, bool is_located) {
   gpu_->join(array, is_located);
-  if (array.must_be_held) gpu_->hold(keeping(array.owner));
+  if (!array.must_be_held) return;
+  gpu_->refuse_in_graph("keep an array that came by DLPack", "use PyTorch's or CuPy's");
+  gpu_->hold(keeping(array.owner));
 }
 
 void Call::allocate_on_gpu(const Placement& placement, PyObject* stream_owner, Array& fresh) {
   gpu::GpuQueue& queue = *gpu_;
+  queue.refuse_in_graph("allocate a GPUArray", "pass out=, or use like=");
   const u64 count = fresh.count(), bytes = count * fresh.itemsize;
   // A result cannot name a stream that may be destroyed, or that means another in each thread.
   const bool names_stream = stream_owner && queue.cuda_stream != per_thread_stream;

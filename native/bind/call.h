@@ -42,8 +42,11 @@ class Call {
  public:
   // `home`, an array to be written or shuffled, decides the device by itself. `fresh` is null, or
   // has the shape and dtype of a new array, which becomes its owner.
+  // Work that takes no position on the host `may_replay` in a CUDA graph. `states`, those of an
+  // array of generators, decide the device too.
   Call(const Placement& placement, PyObject* stream, const Array* home,
-       const Array* const* inputs, int input_count, Array* fresh);
+       const Array* const* inputs, int input_count, Array* fresh, bool may_replay = false,
+       const Array* states = nullptr);
 
   // On one CPU thread.
   Call() { host_.emplace(python, 1); }
@@ -63,5 +66,8 @@ class Call {
   Maybe<cpu::HostQueue> host_;
   Maybe<gpu::GpuQueue> gpu_;
 };
+
+// Of a Queue that Python has opened.
+Call& call_of(PyObject* queue);
 
 }  // namespace native::bind

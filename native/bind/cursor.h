@@ -49,6 +49,10 @@ inline Ref to_python(const Cursor& cursor) {
   return call(hooks.origin, stream.engine, stream.key, stream.sequence, cursor.position);
 }
 
-inline Origin as_origin(PyObject* origin) { return Cursor(origin).origin(); }
+// An Origin, or the Origins of hashrand/_ops/states.py, which must outlive the result.
+inline Origin as_origin(PyObject* origin) {
+  if (PyTuple_Size(origin) != 2) return Cursor(origin).origin();
+  return {int(as_i64(item(origin, 0))), 0, 0, 0, &Boxed<hashrand::States>::of(item(origin, 1))};
+}
 
 }  // namespace native::bind

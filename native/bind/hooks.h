@@ -11,7 +11,7 @@ namespace native::bind {
   X(range_error) X(device_error) X(origin) X(dtypes) X(storages) X(as_storage) X(as_shape)         \
   X(as_index) X(as_real) X(as_count) X(as_bound) X(brief) X(foreign_view) X(mark_written)          \
   X(apart_from) X(to_host) X(start_gpu) X(compile) X(stream_handle) X(new_gpu_array)               \
-  X(allocate_with) X(refuse_tracing) X(started_threads)
+  X(allocate_with) X(refuse_tracing) X(started_threads) X(overlap) X(draw_shard)
 
 struct Hooks {
 #define HASHRAND_HOOK(name) PyObject* name;

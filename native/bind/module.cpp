@@ -72,7 +72,7 @@ Ref make_module() {
   checked(_import_array());
   const Ref module = own(PyModule_Create(&definition));
   for (auto add : {add_tables, add_views, add_dlpack, add_laws, add_source, add_queue, add_gpu,
-                   add_host_words}) {
+                   add_host_words, add_states, add_draws, add_keyed}) {
     add(module);
   }
   return module;

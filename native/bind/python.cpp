@@ -58,6 +58,18 @@ void set_python_error() {
   }
 }
 
+std::string take_error_message() {
+  PyObject* parts[3];
+  PyErr_Fetch(parts, parts + 1, parts + 2);
+  PyErr_NormalizeException(parts, parts + 1, parts + 2);
+  const Ref type = Ref::own_or_null(parts[0]), error = Ref::own_or_null(parts[1]),
+            traceback = Ref::own_or_null(parts[2]);
+  const Ref message = Ref::own_or_null(PyObject_Str(error));
+  const char* const words = message ? PyUnicode_AsUTF8AndSize(message, nullptr) : nullptr;
+  PyErr_Clear();
+  return words ? words : "an error in Python";
+}
+
 void* PythonEmbedder::unlock() const { return PyEval_SaveThread(); }
 
 void PythonEmbedder::relock(void* state) const {

@@ -133,6 +133,20 @@ struct Args {
 // Sets Python's error from the exception being handled.
 void set_python_error();
 
+// Clears Python's error.
+std::string take_error_message();
+
+// For a thread that may not hold it.
+class HoldingGil {
+ public:
+  HoldingGil() : state_(or_sleep_at_exit(PyGILState_Ensure)) {}
+  HoldingGil(const HoldingGil&) = delete;
+  ~HoldingGil() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
+
 template <class Work> PyObject* answer(Work work) {
   try {
     return work().release();
@@ -212,6 +226,7 @@ inline void add_functions(PyObject* module, PyMethodDef* functions) {
 // Each file's part of the module.
 void add_views(PyObject* module), add_dlpack(PyObject* module), add_laws(PyObject* module),
     add_source(PyObject* module), add_queue(PyObject* module), add_gpu(PyObject* module),
-    add_host_words(PyObject* module);
+    add_host_words(PyObject* module), add_states(PyObject* module), add_draws(PyObject* module),
+    add_keyed(PyObject* module);
 
 }  // namespace native::bind

@@ -93,6 +93,11 @@ bool is_tensor(PyObject* object) {
          PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(torch->tensor_type.get()));
 }
 
+bool is_special_tensor(PyObject* object) {
+  PyObject* const type = reinterpret_cast<PyObject*>(Py_TYPE(object));
+  return is_tensor(object) && type != library()->tensor_type && type != library()->parameter_type;
+}
+
 bool read_plain_tensor(PyObject* object, bool writes, Array& array) {
   const Library* const torch = library();
   PyObject* const type = reinterpret_cast<PyObject*>(Py_TYPE(object));

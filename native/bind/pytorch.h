@@ -8,6 +8,9 @@ namespace native::bind::pytorch {
 
 bool is_tensor(PyObject* object);
 
+// Of any subclass but Parameter.
+bool is_special_tensor(PyObject* object);
+
 // False, with no error, for anything but a tensor or Parameter with nothing unusual about it.
 bool read_plain_tensor(PyObject* object, bool writes, Array& array);
 

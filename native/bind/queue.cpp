@@ -15,12 +15,6 @@ struct OpenCall {
 };
 using BoxedCall = Boxed<OpenCall>;
 
-Call& call_of(PyObject* self) {
-  std::optional<Call>& call = BoxedCall::of(self).call;
-  if (!call) fail(Error::value, "the queue is closed");
-  return *call;
-}
-
 const Array& view(PyObject* object) { return Boxed<Array>::of(object); }
 const Array* view_or_null(PyObject* object) { return object == Py_None ? nullptr : &view(object); }
 
@@ -30,7 +24,7 @@ Lines as_lines(PyObject* lines) {
           as_u64(item(lines, 3))};
 }
 
-// (placement, stream, home or None, inputs), and for a new array (shape, dtype)
+// (placement, stream, home or None, inputs), then for a new array (shape, dtype), then (states)
 Ref open_queue(PyObject*, Args args) {
   Ref self = BoxedCall::make();
   OpenCall& open = BoxedCall::of(self);
@@ -41,8 +35,10 @@ Ref open_queue(PyObject*, Args args) {
     open.fresh.emplace().shape = as_dims(args[4]);
     set_dtype(*open.fresh, args[5]);
   }
+  const Array* const states = args.size > 6 ? view_or_null(args[6]) : nullptr;
   open.call.emplace(Placement(args[0]), args[1], view_or_null(args[2]), inputs.data(),
-                    int(inputs.size()), open.fresh ? &*open.fresh : nullptr);
+                    int(inputs.size()), open.fresh ? &*open.fresh : nullptr, states != nullptr,
+                    states);
   return self;
 }
 
@@ -116,6 +112,14 @@ Ref choose(PyObject* self, Args args) {
                 view_or_null(args[4]), is_true(args[5]));
   const Origin origin = as_origin(call(args[0], picker.positions()));
   if (const Array* indices = view_or_null(args[6])) picker.pick(origin, indices->address);
+  return none();
+}
+
+// (origins, the result to spoil or None, each one's count or None)
+Ref advance(PyObject* self, Args args) {
+  Queue& queue = call_of(self).queue();
+  const View* const counts = args[2] == Py_None ? nullptr : &queue.resident(view(args[2]));
+  queue.advance(plan_advance(as_origin(args[0]), view_or_null(args[1]), counts));
   return none();
 }
 
@@ -216,10 +220,17 @@ Ref pack_key(PyObject*, Args args) {
 }
 
 bool on_gpu(OpenCall& open) { return open.call && open.call->queue().on_gpu; }
+bool is_captured(OpenCall& open) { return on_gpu(open) && open.call->gpu().is_captured; }
 Ref result(const OpenCall& open) { return open.fresh ? open.fresh->owner : none(); }
 Ref target(const OpenCall& open) { return open.fresh ? to_python(*open.fresh) : none(); }
 
 }  // namespace
+
+Call& call_of(PyObject* self) {
+  std::optional<Call>& call = BoxedCall::of(self).call;
+  if (!call) fail(Error::value, "the queue is closed");
+  return *call;
+}
 
 void add_queue(PyObject* module) {
   static PyMethodDef functions[] = {method<open_queue>("open_queue"),
@@ -233,8 +244,10 @@ void add_queue(PyObject* module) {
       method<sort_values>("sort_values"), method<move>("move"),
       method<reorder_rows>("reorder_rows"), method<scratch>("scratch"),
       method<resident>("resident"),       method<download>("download"),
-      method<precede>("precede"),         method<interleave>("interleave"), {}};
+      method<precede>("precede"),         method<interleave>("interleave"),
+      method<advance>("advance"),         {}};
   static PyGetSetDef properties[] = {BoxedCall::property<on_gpu>("on_gpu"),
+                                     BoxedCall::property<is_captured>("is_captured"),
                                      BoxedCall::property<result>("result"),
                                      BoxedCall::property<target>("target"), {}};
   add_functions(module, functions);

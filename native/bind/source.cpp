@@ -5,6 +5,7 @@
 #include "cursor.h"
 #include "hashrand/generators/reservation.h"
 #include "ops/draw.h"
+#include "pytorch.h"
 
 namespace native::bind {
 namespace {
@@ -46,6 +47,10 @@ Ref draw_scalar(Cursor& cursor, const Law& law, Request& request) {
 // (law, size, dtype, out, stream, check, *parameters)
 Ref draw(PyObject* self, Args args) {
   Source& source = BoxedSource::of(self);
+  if (args[3] != Py_None && pytorch::is_special_tensor(args[3])) {
+    const Ref given = tuple_of(args.size, [&](size_t i) { return args[i]; });
+    if (is_true(call(hooks.draw_shard, self, given))) return Ref::share(args[3]);
+  }
   const Law& law = Boxed<Law>::of(args[0]);
   const bool check = is_true(args[5]);
   const ReadArguments given(law, args[1], args[2], args[3], args.from(6), false);
@@ -55,10 +60,7 @@ Ref draw(PyObject* self, Args args) {
   if (!given.size && !target && request.is_prepared)
     return draw_scalar(source.cursor(), law, request);
 
-  Array fresh;
-  fresh.shape = request.shape;
-  fresh.element = request.dtype;
-  fresh.itemsize = about(request.dtype).itemsize;
+  Array fresh(request.shape, request.dtype);
   Call call(source.placement, args[4], target, given.inputs, given.input_count,
             target ? nullptr : &fresh);
   request.out = target ? target : &fresh;
@@ -127,7 +129,7 @@ Ref placed(PyObject* self, Args args) {
   return twin;
 }
 
-// (*indices) -> a source
+// (*indices) -> a source, or None if one of them is an array
 Ref child(PyObject* self, Args args) {
   Source& source = BoxedSource::of(self);
   Origin origin = source.cursor().origin();
@@ -135,8 +137,9 @@ Ref child(PyObject* self, Args args) {
     int overflow;
     const i64 plain =
         PyLong_CheckExact(args[i]) ? PyLong_AsLongLongAndOverflow(args[i], &overflow) : -1;
-    origin = origin.derive(hashrand::domains::child,
-                           plain >= 0 ? plain : as_u64(call(hooks.as_index, args[i])));
+    const Ref other = plain >= 0 ? Ref() : call(hooks.as_index, args[i]);
+    if (other == Py_None) return none();
+    origin = origin.derive(hashrand::domains::child, other ? as_u64(other) : plain);
   }
   return BoxedSource::make(Cursor(origin), source.placement);
 }

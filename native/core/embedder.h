@@ -31,6 +31,9 @@ class Embedder {
   }
 };
 
+// For work on a helper thread, or that must not be stopped.
+inline const Embedder nobody;
+
 class Unlocked {
  public:
   explicit Unlocked(const Embedder& embedder) : embedder_(embedder), state_(embedder.unlock()) {}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hashrand/engines.h"
-#include "hashrand/stream.h"
+#include "hashrand/states.h"
 #include "sampler.h"
 
 namespace native {
@@ -27,8 +27,10 @@ struct Origin {
   u64 key;
   u32 sequence;
   u64 position;
+  const hashrand::States* states = nullptr;  // an array of generators; the three above are then 0
 
   hashrand::Address address() const { return {{key, sequence}, position}; }
+  hashrand::States own_states() const { return states ? *states : hashrand::States{}; }
 
   // The start of the stream whose key and sequence are block n of a domain.
   Origin derive(u32 domain, u64 n) const {

@@ -41,12 +41,6 @@ void sort_by_memory(Axis<columns>* axes, int count, int column) {
   }
 }
 
-hashrand::Divisor divisor(u64 length) {
-  if (length < 2) return {};
-  const u32 shift = 63 - __builtin_clzll(length - 1);
-  return {u64((Count(1) << (64 + shift)) / length) + 1, shift};
-}
-
 void describe(Operand& operand, const Argument& argument) {
   constexpr Storage of_kind[] = {Storage::float64, Storage::uint64, Storage::int64};
   operand.data = argument.number.bits;
@@ -56,6 +50,8 @@ void describe(Operand& operand, const Argument& argument) {
 
 void point(Walk& walk, const Origin& origin, const Pointers& pointers) {
   walk.address = origin.address();
+  walk.states.data = 0;
+  if (origin.states) walk.states = *origin.states;
   walk.out.data = pointers.out;
   walk.gather.indices.data = pointers.indices;
   for (int p = 0; p < max_parameters; ++p) {
@@ -64,6 +60,12 @@ void point(Walk& walk, const Origin& origin, const Pointers& pointers) {
 }
 
 }  // namespace
+
+hashrand::Divisor divisor(u64 length) {
+  if (length < 2) return {};
+  const u32 shift = 63 - __builtin_clzll(length - 1);
+  return {u64((Count(1) << (64 + shift)) / length) + 1, shift};
+}
 
 Pointers::Pointers(const Request& request) {
   if (request.out) out = request.out->address;

@@ -17,6 +17,9 @@ template <class T> union Unset {
   const T* operator->() const { return &value; }
 };
 
+// Of 2 or more.
+hashrand::Divisor divisor(u64 length);
+
 // The addresses of a request's arrays.
 struct Pointers {
   u64 out = 0, parameters[max_parameters] = {}, indices = 0;
@@ -38,7 +41,6 @@ struct Plan {
   struct {
     void* function;
     u32 blocks, threads, rounds;
-    bool is_tiled;
   } launch;
 
   Unset<hashrand::RowWalk> layout;  // only `walk` is set, unless the sampler is per row

@@ -3,9 +3,10 @@
 
 #include <optional>
 
+#include "draws.h"
 #include "embedder.h"
 #include "hashrand/math/cholesky.h"
-#include "plan.h"
+#include "states.h"
 
 namespace native {
 
@@ -14,7 +15,9 @@ struct Lines {
   Origin origin;
   u64 length, outer = 1, inner = 1;
 
-  hashrand::Lines packed() const { return {origin.address(), outer * inner, length, inner}; }
+  hashrand::Lines packed() const {
+    return {origin.address(), outer * inner, length, inner, origin.own_states()};
+  }
 };
 
 class Queue {
@@ -33,6 +36,23 @@ class Queue {
 
   // Plans and runs. The request is not empty, and its arrays are resident.
   virtual void fill(const Request& request, const Origin& origin) = 0;
+
+  // For an array of generators. One that lacks the positions is marked, and its values are spoilt.
+  virtual void fill_and_advance(const Request& request, const Origin& origin) {
+    const hashrand::Advance job = plan_advance(origin, request.out, nullptr);
+    fill(request, origin);
+    advance(job);
+  }
+  virtual void advance(const hashrand::Advance& job) = 0;
+  virtual void make_states(const NewStates& job, const Origin& origin) = 0;
+
+  // With `check`, it returns the first refusal, as Picking's verdict. Without, it moves an array of
+  // generators on.
+  virtual std::optional<u64> pick(const hashrand::Categorical& job, const Origin& origin,
+                                  bool check) = 0;
+  virtual void map(const hashrand::Map& map, const Origin& origin) = 0;
+  virtual void apply_order(const hashrand::Ordering& job, bool is_inverse) = 0;
+  virtual void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) = 0;
 
   // The index in C order, within `parameter_shape`, of the first bad element or row.
   virtual std::optional<u64> find_fault(const Request& request) = 0;

@@ -28,7 +28,7 @@ struct alignas(hashrand::sampler_alignment) Prepared {
 };
 
 struct Request {
-  const Sampler* sampler = nullptr;
+  const Sampler* sampler = nullptr;  // null for a walk that is no draw
   Storage dtype = opaque;
   Argument parameters[max_parameters];
   const View* out = nullptr;
@@ -47,7 +47,7 @@ struct Request {
 
   Request() {}
 
-  bool has_rows() const { return sampler->form == Sampler::per_row; }
+  bool has_rows() const { return sampler && sampler->form == Sampler::per_row; }
 
   // The arrays' shapes broadcast together, without the last axis for rows.
   Dims parameter_shape() const;

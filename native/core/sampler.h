@@ -35,7 +35,7 @@ struct Sampler {
 
   // Per block.
   int values_per_block = 0;
-  bool has_table = false, is_light = false;
+  bool is_light = false;
 };
 
 }  // namespace native

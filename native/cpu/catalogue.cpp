@@ -9,11 +9,12 @@ bool use_avx512 = false;
 namespace cpu {
 namespace {
 
+#define HASHRAND_LOOPS(set) set::samplers, set::rows, set::interleave, set::draws, set::values
 constexpr Isa sets[] = {
-    {"portable", portable::samplers, portable::rows, portable::interleave, nullptr},
+    {"portable", HASHRAND_LOOPS(portable), nullptr},
 #if defined(__x86_64__)
-    {"avx2", avx2::samplers, avx2::rows, avx2::interleave, &avx2::wide},
-    {"avx512", avx2::samplers, avx2::rows, avx2::interleave, &avx512::wide},
+    {"avx2", HASHRAND_LOOPS(avx2), &avx2::wide},
+    {"avx512", HASHRAND_LOOPS(avx2), &avx512::wide},
 #endif
 };
 const Isa* chosen = sets;

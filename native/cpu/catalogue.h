@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "draw_loops.h"
 #include "isa.h"
+#include "values.h"
 
 namespace native::cpu {
 
@@ -13,6 +15,8 @@ struct Isa {
   const SamplerLoops& samplers;
   const RowLoops& rows;
   const InterleaveLoops& interleave;
+  const DrawLoops& draws;
+  const ValueFunctions& values;
   const WideLoops* wide;  // null for portable code
 };
 

@@ -51,4 +51,23 @@ void hash_listed(const Key& given, const u64* positions, int shift, u32 domain, 
   }
 }
 
+// The same with a key and a sequence for each.
+template <class Engine, class Lanes>
+void hash_keyed(const u64* keys, const u64* sequences, const u64* positions, int shift, u32 domain,
+                u32 count, Block* out) {
+  if constexpr (is_same<Lanes, void>) {
+    for (u32 i = 0; i < count; ++i) {
+      out[i] = Engine::block(keys[i], positions[i] >> shift, u32(sequences[i]), domain);
+    }
+  } else {
+    for (u32 i = 0; i < count; i += Lanes::count) {
+      const KeyOf<Lanes> key = {Lanes::load(keys + i, 0), Lanes::load(keys + i, 32),
+                                Lanes::load(sequences + i, 0)};
+      const Lanes low = Lanes::load(positions + i, shift);
+      const Lanes high = Lanes::load(positions + i, shift + 32);
+      Lanes::store(Engine::hash(key, low, high, domain), out + i);
+    }
+  }
+}
+
 }  // namespace hashrand

@@ -1,6 +1,7 @@
 // One call's work on the CPU.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "core/queue.h"
@@ -16,6 +17,9 @@ u64 core_count();
 Fault prepare(Request& request);
 
 void run(const Plan& plan, const Origin& origin, const Pointers& pointers, const Workers& workers);
+
+// Whether every generator has the positions left.
+bool can_all_take(const hashrand::States& states);
 
 struct FreeMemory {
   void operator()(void* memory) const { std::free(memory); }
@@ -35,6 +39,13 @@ class HostQueue final : public Queue {
   const View& resident(const View& view) override { return view; }
   void download(void* to, u64 from, u64 bytes) override;
   void fill(const Request& request, const Origin& origin) override;
+  void advance(const hashrand::Advance& job) override;
+  void make_states(const NewStates& job, const Origin& origin) override;
+  std::optional<u64> pick(const hashrand::Categorical& job, const Origin& origin,
+                          bool check) override;
+  void map(const hashrand::Map& map, const Origin& origin) override;
+  void apply_order(const hashrand::Ordering& job, bool is_inverse) override;
+  void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) override;
   std::optional<u64> find_fault(const Request& request) override;
   void factor(const hashrand::Factoring& job, Storage dtype) override;
   void argsort(const Lines& lines, u64 out, int itemsize) override;
@@ -53,6 +64,10 @@ class HostQueue final : public Queue {
                   u64 first, u64 count, u32* out) const;
 
  private:
+  // It is given a queue, one generator's lines, and the number of their first element.
+  using SortOne = std::function<void(HostQueue&, const Lines&, u64)>;
+  void for_each_generator(const Lines& lines, const SortOne& sort);
+
   u64 thread_limit_;
   std::vector<HostMemory> scratch_;
 };

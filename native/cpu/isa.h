@@ -25,6 +25,7 @@ struct Batch {
   u64 first;             // positions run on from here,
   const u64* positions;  // unless they are listed
   Column parameters[5];
+  const u64 *keys = nullptr, *sequences = nullptr;  // with listed positions, they may replace `key`
 };
 
 // Samplers that are per position, on many positions at once. The parameters must be valid.
@@ -58,6 +59,8 @@ struct SamplerLoops {
   void (*hash)(int engine, const void* key, u64 n, u32 domain, u32 count, void* out);
   // The same for a list of blocks, which is read as far.
   void (*hash_listed)(int engine, const void* key, const u64* ns, u32 domain, u32 count, void* out);
+  // A share of a NewStates.
+  void (*make_states)(int engine, const void* walk, int index_count, u64 begin, u64 end);
 };
 
 // The `loops` of a sampler of rows. Both take rows [begin, end) of a RowWalk.
@@ -105,12 +108,16 @@ namespace avx512 {
 extern const WideLoops wide;
 }  // namespace avx512
 
-// The AVX2 code hands Philox to this `hash_run` where the processor allows.
+// Where the processor allows, the AVX2 code hands Philox to the functions below, and a few loops to
+// copies marked HASHRAND_AVX512.
 extern bool use_avx512;
+#define HASHRAND_AVX512 __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw")))
 void philox_avx512(const void* key, u64 n, u32 domain, u32 count, void* out,
                    const void* destination);
 void philox_listed_avx512(const void* key, const u64* positions, int shift, u32 domain, u32 count,
                           void* out);
+void philox_keyed_avx512(const u64* keys, const u64* sequences, const u64* positions, int shift,
+                         u32 domain, u32 count, void* out);
 #endif
 
 }  // namespace native

@@ -18,6 +18,10 @@ struct WideLanes {
     for (__m256i& p : part) p = _mm256_set1_epi32(int(word));
   }
 
+  friend HASHRAND_FN WideLanes operator+(WideLanes a, const WideLanes& b) {
+    for (int r = 0; r < registers; ++r) a.part[r] = _mm256_add_epi32(a.part[r], b.part[r]);
+    return a;
+  }
   friend HASHRAND_FN WideLanes operator^(WideLanes a, const WideLanes& b) {
     for (int r = 0; r < registers; ++r) {
       a.part[r] = _mm256_xor_si256(a.part[r], b.part[r]);

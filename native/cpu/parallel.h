@@ -2,39 +2,19 @@
 #pragma once
 
 #include <atomic>
-#include <cfenv>
 #include <chrono>
 #include <exception>
 #include <thread>
 #include <vector>
 
 #include "core/embedder.h"
+#include "core/float_mode.h"
 #include "hashrand/config.h"
 #include "isa.h"
 
 namespace native::cpu {
 
-// Other libraries leave threads flushing denormals or rounding upward.
-class DefaultFloatMode {
-#if defined(__x86_64__)
- public:
-  DefaultFloatMode() { __builtin_ia32_ldmxcsr(0x1f80); }
-  ~DefaultFloatMode() { __builtin_ia32_ldmxcsr(saved_); }
-
- private:
-  unsigned saved_ = __builtin_ia32_stmxcsr();
-#else
- public:
-  DefaultFloatMode() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatMode() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_;
-#endif
-};
+using hashrand::DefaultFloatMode;
 
 // Lets other threads run while it lives, and answers signals ten times a second if it is called.
 class Attentive : public Pause {

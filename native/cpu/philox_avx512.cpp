@@ -20,6 +20,10 @@ struct WiderLanes {
     for (__m512i& p : part) p = _mm512_set1_epi32(int(word));
   }
 
+  friend HASHRAND_FN WiderLanes operator+(WiderLanes a, const WiderLanes& b) {
+    for (int r = 0; r < registers; ++r) a.part[r] = _mm512_add_epi32(a.part[r], b.part[r]);
+    return a;
+  }
   friend HASHRAND_FN WiderLanes operator^(WiderLanes a, const WiderLanes& b) {
     for (int r = 0; r < registers; ++r) a.part[r] = _mm512_xor_si512(a.part[r], b.part[r]);
     return a;
@@ -83,5 +87,12 @@ void native::philox_listed_avx512(const void* key, const u64* positions, int shi
   using namespace hashrand;
   hash_listed<Philox, WiderLanes>(*static_cast<const Key*>(key), positions, shift, domain, count,
                                   static_cast<Block*>(out));
+}
+
+void native::philox_keyed_avx512(const u64* keys, const u64* sequences, const u64* positions,
+                                 int shift, u32 domain, u32 count, void* out) {
+  using namespace hashrand;
+  hash_keyed<Philox, WiderLanes>(keys, sequences, positions, shift, domain, count,
+                                 static_cast<Block*>(out));
 }
 #endif

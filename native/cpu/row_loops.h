@@ -100,6 +100,21 @@ template <class T> struct ManyRows<Dirichlet<T>> {
       }
     }
 
+    // Rows with one vector of alphas go a column at a time, so that a batch has one law.
+    void add_alike(const u64* positions, const u64* outs, u32 count, const RowInput& alpha) {
+      for (u64 j = 0; j < job_.rows.length; ++j) {
+        const u64 shape = alpha.at<F64>(j).bits(), offset = j * job_.rows.out_step;
+        for (u32 first = 0; first < count; first += room) {
+          const u32 size = count_ = lesser(count - first, room);
+          for (u32 i = 0; i < size; ++i) {
+            positions_[i] = positions[first + i] + j, places_[i] = outs[first + i] + offset;
+            alphas_[i] = shape;
+          }
+          draw();
+        }
+      }
+    }
+
     void draw() {
       if (!count_) return;
       u64 differences = 0;
@@ -125,14 +140,23 @@ template <class T> struct ManyRows<Dirichlet<T>> {
   static void fill(const RowJob& job) {
     constexpr bool is_double = is_same<T, double>;
     Pending plain(job, job.wide->gamma[is_double]), logs(job, job.wide->log_gamma[is_double]);
-    bool in_logs[most];
+    bool in_logs[most], are_alike = job.end - job.begin >= 128 && job.rows.length <= 8;
+    for (u64 a = 0; a < job.rows.walk.axes; ++a) {
+      are_alike &= !job.rows.walk.parameters[0].strides[a];
+    }
+    u64 positions[most], outs[most];
     i64 known = 0;  // the offset of the row before's alphas
     each_row(job.rows, job.begin, job.end, [&](const RowCursor& row) {
       const u64 r = row.index() - job.begin;
       in_logs[r] = r && known == row->place.parameters[0] ? in_logs[r - 1] : S::all_small(*row);
       known = row->place.parameters[0];
-      (in_logs[r] ? logs : plain).add(row);
+      positions[r] = row->place.position, outs[r] = row.out();
+      if (!are_alike) (in_logs[r] ? logs : plain).add(row);
     });
+    if (are_alike) {
+      const RowInput alpha = Row(job.rows, job.begin).parameter(0);
+      (in_logs[0] ? logs : plain).add_alike(positions, outs, u32(job.end - job.begin), alpha);
+    }
     plain.draw();
     logs.draw();
     each_row(job.rows, job.begin, job.end, [&](const RowCursor& row) {
@@ -255,7 +279,13 @@ struct HypergeometricChain {
   }
 };
 
-template <> struct ManyRows<Multinomial> : ManyChains<BinomialChain> {};
+template <> struct ManyRows<Multinomial> : ManyChains<BinomialChain> {
+  // A row alone skips most columns quickly, if it has far fewer trials.
+  static bool suits(const RowJob& job) {
+    return ManyChains::suits(job) &&
+           Multinomial::trials(Row(job.rows, job.begin)) >= job.rows.length / 8;
+  }
+};
 template <> struct ManyRows<MultivariateHypergeometric> : ManyChains<HypergeometricChain> {};
 
 // The product z F in blocks that stay in registers. Each sum still runs from first to last.

@@ -15,7 +15,7 @@ template <class S, class Out> void fill_as(int engine, const RowWalk& rows, u64 
   BatchedStream stream(engine, rows.walk.address.key);
   for (u64 index = begin; index < end; ++index) {
     for (u64 piece = 0; piece < pieces_per_row<S>(rows); ++piece) {
-      fill_row<S, Out>(rows, index, piece, StreamHandle{&stream});
+      fill_row<S, Out>(Row(rows, index), piece, StreamHandle{&stream});
     }
   }
 }
@@ -44,19 +44,33 @@ template <class S> u64 find_fault(const void* packed, u64 begin, u64 end, native
 }
 
 template <class S>
-void fill(int engine, const native::WideLoops* wide, const void* packed, u64 begin, u64 end) {
-  const RowWalk& rows = *static_cast<const RowWalk*>(packed);
+HASHRAND_COLD void fill_from_one(int engine, const native::WideLoops* wide, const RowWalk& rows,
+                                 u64 begin, u64 end) {
   while (begin < end) {
     const RowJob job = {engine, wide, rows, begin, lesser(end, begin + ManyRows<S>::most)};
     native::Fault fault;
     if (ManyRows<S>::suits(job) &&
         (rows.walk.is_checked ||
-         find_fault<S>(packed, begin, job.end, &fault) == rows.walk.count)) {
+         find_fault<S>(&rows, begin, job.end, &fault) == rows.walk.count)) {
       ManyRows<S>::fill(job);
     } else {
       fill_singly<S>(engine, rows, begin, job.end);
     }
     begin = job.end;
+  }
+}
+
+template <class S>
+void fill(int engine, const native::WideLoops* wide, const void* packed, u64 begin, u64 end) {
+  const RowWalk& rows = *static_cast<const RowWalk*>(packed);
+  const States& states = rows.walk.states;
+  if (!states.data) return fill_from_one<S>(engine, wide, rows, begin, end);
+  RowWalk own = rows;
+  const u64 rows_each = states.each / rows.length;
+  for (u64 generator = begin / rows_each; begin < end; begin = ++generator * rows_each) {
+    const State state = states[generator].load();
+    own.walk.address = {Key(state.key, state.sequence), state.position - generator * states.each};
+    fill_from_one<S>(engine, wide, own, begin, lesser(end, (generator + 1) * rows_each));
   }
 }
 

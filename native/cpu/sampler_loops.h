@@ -3,7 +3,7 @@
 
 #include "engines.h"
 #include "hashrand/parameter.h"
-#include "hashrand/sampler.h"
+#include "hashrand/samplers/integers.h"
 
 namespace hashrand {
 
@@ -16,6 +16,10 @@ struct Loops {
   void (*constant)(const void* prepared, const Batch&, StreamHandle, void* out);
   void (*varying)(const Batch&, bool all_valid, StreamHandle, void* out);
   u32 (*leading_valid)(const Batch&, u32 first, u32 count);
+
+  // Per block: all the values of some blocks. It says if any is rare, and so wrong.
+  bool (*common)(const void* prepared, const Block*, u32 count, void* out) = nullptr;
+  u32 domain = 0;
 };
 
 HASHRAND_FN Parameter parameter_at(const Column& column, u32 i) {
@@ -34,8 +38,14 @@ HASHRAND_COLD void hash_inputs(const Batch& listed, u32 domain, Input* __restric
   constexpr int per_block = inputs_per_block<Input>;
   alignas(64) Block room[per_block > 1 ? Batch::most_varying : 1];
   Block* const blocks = per_block > 1 ? room : reinterpret_cast<Block*>(inputs);
-  listed_engines[listed.engine](*static_cast<const Key*>(listed.key), listed.positions,
-                                __builtin_ctz(per_block * Each), domain, listed.count, blocks);
+  constexpr int shift = __builtin_ctz(per_block * Each);
+  if (listed.keys) {
+    keyed_engines[listed.engine](listed.keys, listed.sequences, listed.positions, shift, domain,
+                                 listed.count, blocks);
+  } else {
+    listed_engines[listed.engine](*static_cast<const Key*>(listed.key), listed.positions, shift,
+                                  domain, listed.count, blocks);
+  }
   for (u64 i = 0; per_block > 1 && i < listed.count; ++i) {
     inputs[i] = reinterpret_cast<const Input*>(blocks + i)[listed.positions[i] / Each % per_block];
   }
@@ -79,10 +89,30 @@ template <class S> struct LoopsOf {
     }
   };
 
+  // visit(i, its parameters) while that returns true. Returns the i at which it stopped.
+  template <class Visit>
+  static HASHRAND_FN u32 while_true(const Batch& batch, u32 i, u32 end, Visit visit) {
+    if constexpr (is_per_block<S> && is_floating<Value> && parameter_count<S> > 0) {
+      // For these, finding each parameter's kind would take as long as the rest.
+      bool are_real = true;
+      for (int p = 0; p < parameter_count<S>; ++p) {
+        are_real &= batch.parameters[p].kind == Column::real;
+      }
+      for (; S::is_light && are_real && i < end; ++i) {
+        Parameters all(batch, i);
+        for (int p = 0; p < parameter_count<S>; ++p) all.own[p].kind = Parameter::real;
+        if (!visit(i, all.own)) return i;
+      }
+    }
+    while (i < end && visit(i, Parameters(batch, i).own)) ++i;
+    return i;
+  }
+
   static HASHRAND_COLD u32 leading_valid(const Batch& batch, u32 first, u32 count) {
-    u32 valid = 0;
-    while (valid < count && !fault_of<S>(Parameters(batch, first + valid).own)) ++valid;
-    return valid;
+    const auto is_valid = [](u32, const Parameter* own) HASHRAND_LAMBDA {
+      return !fault_of<S>(own);
+    };
+    return while_true(batch, first, first + count, is_valid) - first;
   }
 
   // Out of line, so that a sampler's code is compiled once.
@@ -103,18 +133,38 @@ template <class S> struct LoopsOf {
         alignas(S) char built[Batch::most_varying * each * sizeof(S)];
         S* samplers = reinterpret_cast<S*>(built);
         const u32 copies = batch.positions ? each : 1;  // see fill_listed
-        for (u32 i = 0; i < batch.count; ++i) {
-          const S sampler = build<S>(Parameters(batch, i).own);
+        while_true(batch, 0, batch.count, [&](u32 i, const Parameter* own) HASHRAND_LAMBDA {
+          const S sampler = build<S>(own);
           for (u32 v = 0; v < each; ++v) samplers[i * copies + v] = sampler;
-        }
+          return true;
+        });
         return fill(Each{samplers}, given, stream, out);
       }
     }
+    if constexpr (is_same<S, Integers>) {
+      if (all_valid && fill_narrow(given, stream, out)) return;
+    }
     for (u32 i = 0; parameter_count<S> && i < batch.count; ++i) {
       out[i] = all_valid || leading_valid(given, i, 1)
-                   ? one(build<S>(Parameters(batch, i).own), stream, position_at(batch, i))
+                   ? one(build<S>(Parameters(batch, i).own), stream.of(batch, i),
+                         position_at(batch, i))
                    : invalid<Value>();
     }
+  }
+
+  // Integers that all take 32-bit words share their blocks. Returns false if they do not.
+  static bool fill_narrow(const Batch& given, StreamHandle stream, Value* out) {
+    using Narrow = OneBoundedInteger<u32>;
+    const Batch batch = given;
+    alignas(Narrow) char built[Batch::most_varying * sizeof(Narrow)];
+    Narrow* const samplers = reinterpret_cast<Narrow*>(built);
+    for (u32 i = 0; i < batch.count; ++i) {
+      const S own = build<S>(Parameters(batch, i).own);
+      if (!own.is_narrow()) return false;
+      samplers[i] = Narrow(own.low, own.span);
+    }
+    return LoopsOf<Narrow>::fill(typename LoopsOf<Narrow>::Each{samplers}, given, stream, out),
+           true;
   }
 
   // The sampler of each value in a batch.
@@ -142,7 +192,7 @@ template <class S> struct LoopsOf {
       }
     }
     for (; done < batch.count; ++done) {
-      out[done] = one(samplers[done], stream, position_at(batch, done));
+      out[done] = one(samplers[done], stream.of(batch, done), position_at(batch, done));
     }
   }
 
@@ -176,23 +226,43 @@ template <class S> struct LoopsOf {
     for (u32 i = 0; each > 1 && i < count; ++i) out[i] = pairs[i * each + positions[i] % each];
     for (u32 i = 0; any_rare && i < count; ++i) {
       const S& sampler = samplers[i * each];
-      if (sampler.is_rare(inputs[i])) out[i] = one(sampler, stream, positions[i]);
+      if (sampler.is_rare(inputs[i])) out[i] = one(sampler, stream.of(listed, i), positions[i]);
     }
   }
 
-  // It has no branch, so it vectorises. It says if there are rare inputs for the caller to mend.
-  // `common` must look up exactly one row of a sampler's table.
+  // It says if there are rare inputs for the caller to mend.
   template <class Samplers, class Input>
   static HASHRAND_COLD bool transform_common(const Samplers& given, const Input* inputs, u32 count,
                                              Value* __restrict__ out) {
+#if defined(__AVX2__)
+    // Only pairs of float64 normals have enough arithmetic to repay a third copy.
+    if constexpr (is_same<Input, WordPair> && is_same<Samplers, Same>) {
+      if (native::use_avx512) return transform_widely(given, inputs, count, out);
+    }
+#endif
+    return transform_inline(given, inputs, count, out);
+  }
+
+#if defined(__AVX2__)
+  HASHRAND_AVX512 static HASHRAND_COLD bool transform_widely(
+      const Same& given, const WordPair* inputs, u32 count, Value* __restrict__ out) {
+    return transform_inline(given, inputs, count, out);
+  }
+#endif
+
+  // It has no branch, so it vectorises. `common` must look up exactly one row of a sampler's table.
+  template <class Samplers, class Input>
+  static HASHRAND_FN bool transform_inline(const Samplers& given, const Input* inputs, u32 count,
+                                           Value* __restrict__ out) {
     constexpr u32 each = S::values_per_input;
     const Samplers samplers = given;
     using Table = typename S::Table;
     typename Table::Row rows[Table::size ? Batch::most / each : 1];
     if constexpr (Table::size > 0) {
       u32 numbers[Batch::most / each];
-      for (u64 i = 0; i < count; ++i)
+      for (u64 i = 0; i < count; ++i) {
         samplers[i * each].common(inputs[i], NotingLookup<Table>{numbers + i});
+      }
 #pragma GCC unroll 4
       for (u64 i = 0; i < count; ++i) rows[i] = Table::rows()[numbers[i]];
     }
@@ -204,13 +274,28 @@ template <class S> struct LoopsOf {
       any_rare |= sampler.is_rare(input);
       const auto result = sampler.common(input, CopiedLookup<Table>{rows + (Table::size ? i : 0)});
       HASHRAND_UNROLL
-      for (u32 v = 0; v < each; ++v)
+      for (u32 v = 0; v < each; ++v) {
         out[i * each + v] = samplers[i * each + v].finish(member(result, int(v)));
+      }
     }
     return any_rare;
   }
 
-  static constexpr Loops loops = {sizeof(Value), constant, varying, leading_valid};
+  static constexpr Loops listed() {
+    Loops loops = {sizeof(Value), constant, varying, leading_valid};
+    if constexpr (is_per_block<S>) {
+      using Input = typename S::Input;
+      loops.domain = S::domain;
+      loops.common = [](const void* prepared, const Block* blocks, u32 count, void* out) {
+        return transform_common(Same{*static_cast<const S*>(prepared)},
+                                reinterpret_cast<const Input*>(blocks),
+                                count * inputs_per_block<Input>, static_cast<Value*>(out));
+      };
+    }
+    return loops;
+  }
 };
+
+template <class S> inline constexpr Loops loops_of = LoopsOf<S>::listed();
 
 }  // namespace hashrand

@@ -18,14 +18,13 @@ template <class Entry> constexpr native::Sampler describe() {
   using S = typename Entry::Sampler;
   static_assert(sizeof(S) <= native::max_prepared_size && parameter_count<S> <= max_parameters);
   native::Sampler sampler = {Entry::name, Entry::header, native::Sampler::self_addressed,
-                             parameter_count<S>, &LoopsOf<S>::loops};
+                             parameter_count<S>, &loops_of<S>};
   sampler.prepare = LoopsOf<S>::prepare;
   sampler.prepared_size = sizeof(S);
   if constexpr (is_per_position<S>) sampler.form = native::Sampler::per_position;
   if constexpr (is_per_block<S>) {
     sampler.form = native::Sampler::per_block;
     sampler.values_per_block = values_per_block<S>;
-    sampler.has_table = S::Table::size > 0;
     sampler.is_light = S::is_light;
   }
   return sampler;
@@ -44,4 +43,5 @@ constexpr native::SamplerLoops native::HASHRAND_ISA::samplers = {
     hashrand::find_fault,
     hashrand::hash_blocks,
     hashrand::hash_listed_blocks,
+    hashrand::make_states,
 };

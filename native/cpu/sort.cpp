@@ -77,6 +77,11 @@ void sort_long_line(const SortJob& job, u64 line, u64* entries) {
 }  // namespace
 
 void HostQueue::argsort(const Lines& lines, u64 out, int itemsize) {
+  if (lines.origin.states) {
+    return for_each_generator(lines, [=](HostQueue& queue, const Lines& own, u64 first) {
+      queue.argsort(own, out + first * itemsize, itemsize);
+    });
+  }
   const Workers workers = workers_for(lines.outer * lines.inner * lines.length);
   const SortJob job = {isa().samplers, lines.origin.engine, lines.packed(), tuning.sort_mask(),
                        workers, reinterpret_cast<char*>(out), itemsize};

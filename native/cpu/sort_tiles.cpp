@@ -246,6 +246,11 @@ class TileSorter {
 }  // namespace
 
 void HostQueue::sort_values(const Lines& lines, u64 out, u64 itemsize, u64 values) {
+  if (lines.origin.states) {
+    return for_each_generator(lines, [=](HostQueue& queue, const Lines& own, u64 first) {
+      queue.sort_values(own, out + first * itemsize, itemsize, values + first * itemsize);
+    });
+  }
   const TileJob job = {isa().samplers, lines.origin.engine, lines.packed(), tuning.sort_mask(),
                        reinterpret_cast<char*>(out), reinterpret_cast<char*>(values), itemsize};
   const Tiling tiling(lines);

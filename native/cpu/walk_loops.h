@@ -1,8 +1,7 @@
 // Fills or checks a walk, a tile at a time.
 #pragma once
 
-#include "sampler_loops.h"
-#include "tiles.h"
+#include "state_loops.h"
 
 namespace hashrand {
 
@@ -48,47 +47,6 @@ template <class Value> auto scatter_for(Storage storage) {
   }
 }
 
-// Gives each batch to the quickest loop that can take it.
-class BatchFiller {
- public:
-  explicit BatchFiller(const native::Fill& job, const Key& key)
-      : job_(job),
-        loops_(*static_cast<const Loops*>(job.sampler.loops)),
-        stream_(job.engine, key) {}
-
-  HASHRAND_FN void operator()(Batch& batch, void* out) {
-    const Walk& walk = *static_cast<const Walk*>(job_.walk);
-    const int count = job_.sampler.parameter_count;
-    const bool goes_wide = job_.wide_steps && batch.count >= native::WideLoops::fewest;
-    if (job_.prepared) {
-      if (!goes_wide) return loops_.constant(job_.prepared, batch, {&stream_}, out);
-      const Operand* const numbers = walk.parameters;
-      for (int p = 0; p < count; ++p) {
-        batch.parameters[p] = {&numbers[p].data, kind_of(numbers[p].storage), false};
-      }
-      return job_.wide->fill(job_.wide_steps, batch, out);
-    }
-    bool varies = false;
-    for (int p = 0; p < count; ++p) varies |= batch.parameters[p].varies;
-    const u32 checked = walk.is_checked ? 0 : varies ? batch.count : 1;
-    const bool is_valid = !checked || loops_.leading_valid(batch, 0, checked) == checked;
-    if (is_valid && goes_wide) return job_.wide->fill(job_.wide_steps, batch, out);
-    if (varies || !is_valid) return loops_.varying(batch, is_valid, {&stream_}, out);
-    Parameter numbers[max_parameters];
-    for (int p = 0; p < count; ++p) numbers[p] = parameter_at(batch.parameters[p], 0);
-    alignas(16) char prepared[native::max_prepared_size];
-    if (job_.sampler.prepare(numbers, prepared).text) {
-      return loops_.varying(batch, false, {&stream_}, out);  // it has changed since the check
-    }
-    loops_.constant(prepared, batch, {&stream_}, out);
-  }
-
- private:
-  const native::Fill& job_;
-  const Loops& loops_;
-  BatchedStream stream_;
-};
-
 inline void fill(const native::Fill& job, u64 begin, u64 end) {
   const Walk& walk = *static_cast<const Walk*>(job.walk);
   const int size = static_cast<const Loops*>(job.sampler.loops)->value_size;
@@ -101,7 +59,6 @@ inline void fill(const native::Fill& job, u64 begin, u64 end) {
   BatchFiller fill_batch(job, walk.address.key);
   Batch batch;
   batch.engine = job.engine;
-  batch.key = &walk.address.key;
   alignas(64) char values[bytes_across * line_pitch];
   static_assert(sizeof values >= Batch::most * sizeof(u64));
 
@@ -112,7 +69,8 @@ inline void fill(const native::Fill& job, u64 begin, u64 end) {
     for (u32 line = 0;;) {
       reader.read_positions(tile.start, batch);
       reader.read_parameters(tile.start, arrays, batch);
-      fill_batch(batch, is_direct ? out : values + line * line_pitch * size);
+      char* const target = is_direct ? out : values + line * line_pitch * size;
+      walk.states.data ? EachFiller(job, fill_batch)(batch, target) : fill_batch(batch, target);
       if (++line == tile.lines) break;
       for (int t = 0; t < of_parameters + arrays; ++t) tile.start[t] += tiles.line_step(t);
     }

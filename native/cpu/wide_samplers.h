@@ -85,7 +85,7 @@ class Attempts {
   Attempts(const Steps& steps, const Batch& batch, void* out)
       : steps_(steps), batch_(batch), out_(static_cast<char*>(out)) {
     counters_.key = static_cast<const Key*>(batch.key);
-    counters_.hash = pack_hashes[batch.engine];
+    counters_.hash = pack_hashes[batch.engine][batch.keys != nullptr];
     for (int p = 0; p < steps.parameter_count; ++p) {
       const Column& column = batch.parameters[p];
       parameters_[p] = {column.bits[0], column.kind};
@@ -108,6 +108,12 @@ class Attempts {
     return U64::load(padded);
   }
 
+  static U64 gather(const u64* items, const u16* elements, u32 count) {
+    u64 gathered[pack_lanes];
+    for (u32 i = 0; i < count; ++i) gathered[i] = items[elements[i]];
+    return load(gathered, count);
+  }
+
   HASHRAND_FN void try_all() {
     static constexpr u64 lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (u32 first = 0; first < batch_.count; first += pack_lanes) {
@@ -115,6 +121,10 @@ class Attempts {
       counters_.position = batch_.positions ? load(batch_.positions + first, count)
                                             : U64::load(lane_numbers) + (batch_.first + first);
       counters_.domain = domains::first_private;
+      if (batch_.keys) {
+        counters_.keys = load(batch_.keys + first, count);
+        counters_.sequences = load(batch_.sequences + first, count);
+      }
       for (int v = 0; v < varying_count_; ++v) {
         parameters_[varying_[v]].bits = load(batch_.parameters[varying_[v]].bits + first, count);
       }
@@ -138,8 +148,12 @@ class Attempts {
       for (int v = 0; v < varying_count_; ++v) {
         parameters_[varying_[v]].bits = load(kept_parameters_[v] + first, count);
       }
-      u32 rejected = attempt(count, values_);
       const u16* const elements = elements_ + first;
+      if (batch_.keys) {
+        counters_.keys = gather(batch_.keys, elements, count);
+        counters_.sequences = gather(batch_.sequences, elements, count);
+      }
+      u32 rejected = attempt(count, values_);
       if (steps_.value_size == 8) deliver<u64>(elements, count);
       if (steps_.value_size == 4) deliver<u32>(elements, count);
       if (steps_.value_size == 2) deliver<u16>(elements, count);

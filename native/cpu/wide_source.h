@@ -19,6 +19,9 @@ struct SpacedWords {
     lanes.front = lanes.back = U64::Part(word + Words{});
   }
 
+  friend HASHRAND_FN SpacedWords operator+(SpacedWords a, SpacedWords b) {
+    return SpacedWords(a.lanes + b.lanes);
+  }
   friend HASHRAND_FN SpacedWords operator^(SpacedWords a, SpacedWords b) {
     return SpacedWords(a.lanes ^ b.lanes);
   }
@@ -46,24 +49,35 @@ struct SpacedWords {
 
 struct WideCounters {
   U64 position, domain;
+  U64 keys, sequences;  // if each lane has its own, in place of `key`
   const Key* key;
   void (*hash)(const WideCounters&, U128&);
 };
 
-template <class Engine> void hash_pack(const WideCounters& counters, U128& out) {
-  const U64 n = counters.position;
-  if constexpr (is_same<Engine, Philox>) {
-    const auto block = Engine::hash(*counters.key, SpacedWords(n), SpacedWords(n >> 32),
-                                    SpacedWords(counters.domain));
+template <class Engine, bool IsKeyed> void hash_pack(const WideCounters& counters, U128& out) {
+  constexpr bool is_spaced = is_same<Engine, Philox>;
+  using Word = Choose<is_spaced, SpacedWords, U32>;
+  const auto hash = [&](const auto& key) HASHRAND_LAMBDA {
+    const U64 n = counters.position;
+    const auto block = Engine::hash(key, Word(n), Word(n >> 32), Word(counters.domain));
     HASHRAND_UNROLL
-    for (int w = 0; w < 4; ++w) out.word[w] = U32(block.word[w].lanes);
+    for (int w = 0; w < 4; ++w) {
+      if constexpr (is_spaced) {
+        out.word[w] = U32(block.word[w].lanes);
+      } else {
+        out.word[w] = block.word[w];
+      }
+    }
+  };
+  if constexpr (IsKeyed) {
+    hash(KeyOf<Word>{Word(counters.keys), Word(counters.keys >> 32), Word(counters.sequences)});
   } else {
-    out = Engine::hash(*counters.key, U32(n), U32(n >> 32), U32(counters.domain));
+    hash(*counters.key);
   }
 }
 
-#define HASHRAND_HASH_PACK(Type, ...) hash_pack<Type>,
-inline constexpr decltype(WideCounters::hash) pack_hashes[] = {
+#define HASHRAND_HASH_PACK(Type, ...) {hash_pack<Type, false>, hash_pack<Type, true>},
+inline constexpr decltype(WideCounters::hash) pack_hashes[][2] = {
     HASHRAND_ENGINES(HASHRAND_HASH_PACK)};
 
 // As Words of hashrand/stream.h, for whole blocks. `max_attempts` keeps it in the private domains.

@@ -48,7 +48,7 @@ Context::Context(Handle handle, u64 id, int gpu)
     : handle(handle), id(id), gpu(gpu),
       architecture(10 * attribute(gpu, compute_major) + attribute(gpu, compute_minor)),
       processors(attribute(gpu, processor_count)), ordering(handle),
-      pool(ordering, total_bytes(gpu)) {}
+      pool(ordering, total_bytes(gpu)), counters(ordering, total_bytes(gpu)) {}
 
 bool Context::is_primary() const { return has_active_primary(gpu) && primary(gpu) == handle; }
 
@@ -113,6 +113,13 @@ Home locate(const char* name, u64 address) {
   if (!memory_type) {
     fail(Error::value, name, " is not in GPU memory; was it freed, or its context destroyed?");
   }
+  return home;
+}
+
+Home home_of(CudaStream cuda_stream) {
+  start();
+  Home home;
+  check(cu.StreamGetCtx(cuda_stream, &home.context));
   return home;
 }
 

@@ -14,7 +14,7 @@ class Context {
   const u64 id;  // unlike the handle, it is never used again
   const int gpu, architecture, processors;
   Ordering ordering;
-  Pool pool;
+  Pool pool, counters;  // see GpuQueue::counters
 
   // It must be current.
   Context(Handle handle, u64 id, int gpu);
@@ -43,6 +43,7 @@ struct Home {
   Handle context = nullptr;
 };
 Home locate(const char* name, u64 address);
+Home home_of(CudaStream cuda_stream);
 
 // Makes a context current while it lives: `home`'s, else the thread's if that is on the GPU asked
 // for, else the primary one. A thread that had none keeps GPU 0's, as it would with CUDA's runtime.

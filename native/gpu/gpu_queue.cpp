@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "cpu/host_queue.h"
+#include "tiles.h"
 
 namespace native::gpu {
 namespace {
@@ -22,9 +23,11 @@ char* pack(const View& view, int axis, const char* from, char* to) {
 
 }  // namespace
 
-GpuQueue::GpuQueue(const Embedder& embedder, Home home, bool may_stay, CudaStream cuda_stream)
-    : Queue(true, embedder), context(home, may_stay), cuda_stream(cuda_stream) {
-  refuse_capture(cuda_stream);
+GpuQueue::GpuQueue(const Embedder& embedder, Home home, bool may_stay, CudaStream cuda_stream,
+                   bool may_replay)
+    : Queue(true, embedder), context(home, may_stay), cuda_stream(cuda_stream),
+      is_captured(is_capturing(cuda_stream)), may_replay_(may_replay) {
+  if (is_captured && (!may_replay || cuda_stream == legacy_stream)) refuse_capture(cuda_stream);
   if (cuda_stream <= per_thread_stream) return;
   Handle owner;
   check(cu.StreamGetCtx(cuda_stream, &owner));
@@ -41,10 +44,26 @@ GpuQueue::~GpuQueue() {
   }
 }
 
-void GpuQueue::refuse_capture(CudaStream cuda_stream) {
-  if (!is_capturing(cuda_stream)) return;
-  fail(Error::device,
-       "a draw cannot be captured in a CUDA graph: each replay would repeat its values");
+void GpuQueue::refuse_capture(CudaStream other) const {
+  if (!is_capturing(other)) return;
+  if (may_replay_) {
+    fail(Error::device, "a CUDA graph is being captured on another stream than this call's: pass "
+                        "that library's array as out=, or use like= or stream=");
+  }
+  fail(Error::device, "a draw cannot be captured in a CUDA graph: each replay would repeat its "
+                      "values. A GeneratorArray's draw can");
+}
+
+void GpuQueue::refuse_in_graph(const char* deed, const char* cure) const {
+  if (is_captured) fail(Error::device, "a CUDA graph cannot ", deed, ": ", cure);
+}
+
+Block GpuQueue::allocate(u64 bytes) {
+  if (!is_captured) return context->pool.allocate(bytes, cuda_stream, embedder);
+  Block block;  // the pool would lend it again while the graph still uses it
+  check(cu.MemAllocAsync(&block.address, std::max<u64>(bytes, 1), cuda_stream));
+  of_graph_.push_back(block.address);
+  return block;
 }
 
 void GpuQueue::join(const View& array, bool is_located) {
@@ -57,6 +76,12 @@ void GpuQueue::join(const View& array, bool is_located) {
       fail(Error::value, "an argument is on another GPU or CUDA context than the result");
     }
   }
+  if (is_captured) {  // it can wait only for a stream of the same capture
+    if (array.cuda_stream > legacy_stream && is_capturing(array.cuda_stream)) {
+      follow(array.cuda_stream);
+    }
+    return;
+  }
   context->ordering.drop_finished();
   if (array.cuda_stream) follow(array.cuda_stream);
   if (array.on_legacy_too && cuda_stream != legacy_stream && !is_blocking(cuda_stream)) {
@@ -66,7 +91,7 @@ void GpuQueue::join(const View& array, bool is_located) {
 
 void GpuQueue::follow(CudaStream other) {
   if (other == cuda_stream) return;
-  refuse_capture(other);
+  if (!is_captured) refuse_capture(other);
   context->ordering.wait(cuda_stream, other);
   precede(other);
 }
@@ -76,6 +101,7 @@ void GpuQueue::precede(CudaStream other) {
 }
 
 void GpuQueue::close() {
+  for (u64 address : std::exchange(of_graph_, {})) check(cu.MemFreeAsync(address, cuda_stream));
   for (CudaStream other : std::exchange(followers_, {})) context->ordering.wait(other, cuda_stream);
   if (!held_.empty()) context->ordering.hold(std::exchange(held_, {}), cuda_stream);
 }
@@ -97,8 +123,17 @@ void GpuQueue::synchronize() {
 
 u64 GpuQueue::scratch(u64 bytes) { return scratch_.emplace_back(allocate(bytes)).address; }
 
+u64 GpuQueue::counters(u64 bytes, u64 more_bytes) {
+  const u64 all = bytes + more_bytes;
+  const Block& block = scratch_.emplace_back(
+      is_captured ? allocate(all) : context->counters.allocate(all, cuda_stream, embedder));
+  if (block.is_new) zero(block.address, bytes);
+  return block.address;
+}
+
 const View& GpuQueue::resident(const View& view) {
   if (view.on_gpu || !view.count()) return view;
+  refuse_in_graph("read an array on the host", "move it to the GPU before the capture");
   View& copy = uploads_.emplace_front(view);
   u64 bytes = view.itemsize;
   for (int axis = view.shape.size(); axis--;) {
@@ -118,6 +153,7 @@ const View& GpuQueue::resident(const View& view) {
 }
 
 void GpuQueue::download(void* to, u64 from, u64 bytes) {
+  refuse_in_graph("wait for a check", "pass check=False");
   if (is_slow_) synchronize();
   const BesideCaptures beside_captures;
   const Unlocked unlocked(embedder);
@@ -128,12 +164,14 @@ void GpuQueue::download(void* to, u64 from, u64 bytes) {
 void GpuQueue::fill(const Request& request, const Origin& origin) {
   Plan plan(request, Plan::to_fill, Plan::memory_order);
   const Pointers pointers(request);
+  if (fill_by_tiles(*this, plan, origin, pointers)) return;
   choose_kernel(plan, origin, pointers, *context, embedder);
   const Unlocked unlocked(embedder);
   run(plan, origin, pointers, cuda_stream);
 }
 
 std::optional<u64> GpuQueue::find_fault(const Request& request) {
+  refuse_in_graph("wait for a check", "pass check=False");
   const Plan plan(request, Plan::to_check, Plan::memory_order);
   const Choice choice =
       request.has_rows() ? check_of_rows(plan, *context) : check_of_elements(plan, *context);
@@ -145,6 +183,10 @@ std::optional<u64> GpuQueue::find_fault(const Request& request) {
   };
   request.has_rows() ? start(Unset<hashrand::Checked<hashrand::RowWalk>>())
                      : start(Unset<hashrand::Checked<hashrand::Walk>>());
+  return read_verdict(verdict);
+}
+
+std::optional<u64> GpuQueue::read_verdict(const hashrand::Verdict& verdict) {
   synchronize();
   std::optional<u64> first;
   if (*verdict.found) {

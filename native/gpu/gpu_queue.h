@@ -12,12 +12,18 @@ class GpuQueue final : public Queue {
  public:
   const Entered context;
   const CudaStream cuda_stream;
+  const bool is_captured;  // the work goes into a CUDA graph
 
-  GpuQueue(const Embedder& embedder, Home home, bool may_stay, CudaStream cuda_stream);
+  // Work `may_replay` if all that it depends on is in the GPU's memory.
+  GpuQueue(const Embedder& embedder, Home home, bool may_stay, CudaStream cuda_stream,
+           bool may_replay);
   ~GpuQueue();
 
   // Refuses the call if that stream is being captured.
-  static void refuse_capture(CudaStream cuda_stream);
+  void refuse_capture(CudaStream other) const;
+
+  // Refuses the call if this queue's own is.
+  void refuse_in_graph(const char* deed, const char* cure) const;
 
   // Checks that an array belongs here, and orders the call between the work on its stream before
   // and after. `is_located` spares it a look-up that chose the context.
@@ -31,7 +37,11 @@ class GpuQueue final : public Queue {
 
   void close();
 
-  Block allocate(u64 bytes) { return context->pool.allocate(bytes, cuda_stream, embedder); }
+  Block allocate(u64 bytes);
+
+  // Scratch that starts with `bytes` of zeros, which the work must restore: that saves a launch.
+  // It has one user, since the pool knows a block only by its size.
+  u64 counters(u64 bytes, u64 more_bytes);
   void zero(u64 address, u64 bytes) { check(cu.MemsetD8Async(address, 0, bytes, cuda_stream)); }
   void launch(const Kernel& kernel, u64 blocks, u32 threads, const void* argument);
 
@@ -39,6 +49,14 @@ class GpuQueue final : public Queue {
   const View& resident(const View& view) override;
   void download(void* to, u64 from, u64 bytes) override;
   void fill(const Request& request, const Origin& origin) override;
+  void fill_and_advance(const Request& request, const Origin& origin) override;
+  void advance(const hashrand::Advance& job) override;
+  void make_states(const NewStates& job, const Origin& origin) override;
+  std::optional<u64> pick(const hashrand::Categorical& job, const Origin& origin,
+                          bool check) override;
+  void map(const hashrand::Map& map, const Origin& origin) override;
+  void apply_order(const hashrand::Ordering& job, bool is_inverse) override;
+  void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) override;
   std::optional<u64> find_fault(const Request& request) override;
   void factor(const hashrand::Factoring& job, Storage dtype) override;
   void argsort(const Lines& lines, u64 out, int itemsize) override;
@@ -55,8 +73,11 @@ class GpuQueue final : public Queue {
  private:
   void follow(CudaStream other);
   void synchronize();
+  std::optional<u64> read_verdict(const hashrand::Verdict& verdict);  // and gives it back
   void sort_long(const Lines& lines, u64 out, int out_size);
 
+  const bool may_replay_;
+  std::vector<u64> of_graph_;  // scratch memory that the graph allocates and frees
   bool is_slow_ = false;  // its work may take seconds, so a wait must answer signals
   std::vector<CudaStream> followers_;
   std::vector<std::shared_ptr<void>> held_;

@@ -1,6 +1,6 @@
 // The instances that `make kernels` compiles.
 #include "cpu/catalogue.h"
-#include "kernels.h"
+#include "draws.h"
 #include "picks.h"
 
 namespace native::gpu::kernels {
@@ -27,8 +27,9 @@ bool is_core(const Sampler& sampler) {
 }
 
 void add_dense(Group& group, int engine, const Sampler& sampler, Storage dtype, bool with_carries) {
-  if (sampler.form == Sampler::per_position)
+  if (sampler.form == Sampler::per_position) {
     group.push_back(fill_positions(engine, sampler, dtype));
+  }
   if (sampler.form != Sampler::per_block) return;
   for (u32 carry = 0; carry < (with_carries ? group_size(sampler, dtype) : 1); ++carry) {
     group.push_back(fill_blocks(engine, sampler, dtype, carry));
@@ -45,12 +46,18 @@ Group fills(const Sampler& sampler, bool in_full) {
     add_dense(group, engine, sampler, types[0], in_full && engine == philox);
     if (in_full && sampler.form == Sampler::per_block) {
       const int indices = engine == philox ? int(Storage::int64) : -1;
-      group.push_back(fill_tiles(engine, sampler, types[0], indices, engine == philox ? 2 : 1));
+      const int slots = engine == philox ? 2 : 1;
+      const int mode = int(&sampler - cpu::isa().samplers.catalogue + engine) % 3;  // in turn
+      group.push_back(fill_tiles(engine, sampler, types[0], indices, slots, mode, indices < 0));
     }
   }
+  group.push_back(fill_walk(philox, sampler, types[0], false, {}).keyed());
   if (!in_full) return group;
+  for (int engine = 0; engine < engine_count && sampler.form == Sampler::per_block; ++engine) {
+    group.push_back(fill_each(engine, sampler, types[0], engine != philox));
+  }
   constexpr int array = int(Storage::int32), constant = -int(Storage::uint64);
-  const Layout layout = {2, max_parameters, {array, constant, constant, constant, constant}};
+  const Layout layout = {2, max_parameters, {array, constant, constant, constant, constant}, 4};
   group.push_back(find_fault(sampler, layout));
   group.push_back(fill_walk(philox, sampler, types[0], false, layout));
   for (size_t i = 1; i < types.size(); ++i) add_dense(group, philox, sampler, types[i], true);
@@ -66,6 +73,7 @@ Group row_fills(const Sampler& sampler, bool in_full) {
     if (sampler.tiling.kernel) group.push_back(fill_tiled_rows(engine, sampler, types[0]));
     if (sampler.tiling.longest < ~0u) group.push_back(fill_long_rows(engine, sampler, types[0]));
   }
+  for (size_t i = 2, count = group.size(); i < count; i += 2) group.push_back(group[i].keyed());
   return group;
 }
 
@@ -90,13 +98,16 @@ std::vector<Group> samples(bool in_full) {
                     sort_short(philox, 8, true), sort_short(philox, 4, false)});
   groups.push_back(all_of(sort_long(philox, 8, 8, false)));
   for (int engine = 0; engine < engine_count; ++engine) {
-    groups.push_back({sort_short(engine, 4, true)});
+    groups.push_back({sort_short(engine, 4, true), sort_short(engine, 4, true).keyed()});
+    groups.push_back({make_states(engine, 0), make_states(engine, 2).keyed(),
+                      make_states(philox, -1).keyed(), advance_states()});
     groups.push_back(all_of(sort_long(engine, 4, engine == philox ? 4 : 8, true)));
   }
   for (int unit : {1, 2, 4, 8, 16}) {
     groups.push_back({move(unit, 4), move(unit, 8), cut_cycles(unit), follow_chains(unit)});
   }
   for (const Group& group : pick_samples()) groups.push_back(group);
+  for (const Group& group : draw_samples()) groups.push_back(group);
   return groups;
 }
 

@@ -12,7 +12,7 @@ std::string Kernel::spelling() const {
     arguments += text(arguments.empty() ? "" : ", ", argument);
   };
   for (const char* type : types) {
-    if (type) add(type);
+    if (type) is_keyed && arguments.empty() ? add(text("Keyed<", type, ">")) : add(type);
   }
   for (int i = 0; i < number_count; ++i) add(int(numbers[i]));
   return text("hashrand::", name, "<", arguments, ">");
@@ -39,7 +39,7 @@ Kernel with(Kernel kernel, int number) {
 }
 
 Kernel with(Kernel kernel, const Layout& layout) {
-  kernel = with(kernel, layout.axes);
+  kernel = with(with(with(kernel, layout.axes), layout.index_bytes), layout.is_checked);
   for (int p = 0; p < layout.count; ++p) kernel = with(kernel, layout.storages[p]);
   return kernel;
 }
@@ -66,8 +66,16 @@ Kernel fill_blocks(int engine, const Sampler& sampler, Storage dtype, int carry)
   return with(filling("fill_blocks", "fill_blocks", engine, sampler, dtype), carry);
 }
 
-Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices, int slots) {
-  return with(with(filling("fill_tiles", "fill_tiles", engine, sampler, dtype), indices), slots);
+Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices, int slots,
+                  int mode, bool is_near) {
+  Kernel kernel = filling("fill_tiles", "fill_tiles", engine, sampler, dtype);
+  for (int number : {indices, slots, mode, int(is_near)}) kernel = with(kernel, number);
+  return kernel;
+}
+
+Kernel fill_each(int engine, const Sampler& sampler, Storage dtype, bool is_short) {
+  const char* const name = is_short ? "fill_short_each" : "fill_long_each";
+  return filling(name, "fill_each", engine, sampler, dtype);
 }
 
 Kernel fill_positions(int engine, const Sampler& sampler, Storage dtype) {
@@ -115,6 +123,12 @@ PanelFactor factor_by_panels(Storage dtype) {
   return {instance("start_factor"), instance("find_loadings"), instance("reduce_residual"),
           instance("judge_factor")};
 }
+
+Kernel make_states(int engine, int index_count) {
+  return with({"make_states", "states", nullptr, {engines[engine].cpp}}, index_count);
+}
+
+Kernel advance_states() { return {"advance_states", "states", nullptr}; }
 
 Kernel sort_short(int engine, int itemsize, bool adjacent) {
   const char* const name = "sort_short";

@@ -15,8 +15,15 @@ struct Kernel {
   const char *name, *file;
   const Sampler* sampler;
   std::array<const char*, 5> types = {};
-  std::array<signed char, 7> numbers = {};  // they follow the types
+  std::array<signed char, 14> numbers = {};  // they follow the types
   unsigned char number_count = 0;
+  bool is_keyed = false;  // its engine, the first type, reads an array of generators
+
+  Kernel keyed(bool is = true) const {
+    Kernel kernel = *this;
+    return kernel.is_keyed = is, kernel;
+  }
+  Kernel from(const Origin& origin) const { return keyed(origin.states); }
 
   std::string spelling() const;
   std::vector<std::string> headers() const;
@@ -36,6 +43,8 @@ namespace kernels {
 struct Layout {
   int axes = 0, count = 0;
   int storages[max_parameters] = {};
+  int index_bytes = 8;
+  bool is_checked = false;
 };
 
 // The values in one vector of fill_blocks.
@@ -44,7 +53,9 @@ inline u32 group_size(const Sampler& sampler, Storage dtype) {
 }
 
 Kernel fill_blocks(int engine, const Sampler&, Storage dtype, int carry);
-Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int slots);
+Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int slots, int mode,
+                  bool is_near);
+Kernel fill_each(int engine, const Sampler&, Storage dtype, bool is_short);
 Kernel fill_positions(int engine, const Sampler&, Storage dtype);
 Kernel fill_walk(int engine, const Sampler&, Storage dtype, bool is_prepared, const Layout&);
 Kernel fill_rows(int engine, const Sampler&, Storage dtype);
@@ -55,6 +66,9 @@ Kernel find_fault(const Sampler&, const Layout&);
 Kernel factor_matrix(Storage dtype);
 struct PanelFactor { Kernel start, find_loadings, reduce_residual, judge; };
 PanelFactor factor_by_panels(Storage dtype);
+
+Kernel make_states(int engine, int index_count);
+Kernel advance_states();
 
 Kernel sort_short(int engine, int itemsize, bool adjacent);
 struct LongSort { Kernel deal_first, deal_again, sort_leaves, sort_after_overflow; };

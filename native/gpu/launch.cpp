@@ -1,7 +1,6 @@
 #include "launch.h"
 
 #include "core/tuning.h"
-#include "tiles.h"
 
 namespace native::gpu {
 namespace {
@@ -12,10 +11,8 @@ constexpr u64 small_fill = 1 << 15;  // up to it, a shifted kernel is not worth 
 std::pair<u32, u32> block_shape(const Plan& plan, int engine) {
   if (tuning.block_threads) return {tuning.block_threads, tuning.block_rounds};
   const int itemsize = about(plan.dtype).itemsize;
-  if (plan.sampler->has_table) return {itemsize == 4 ? usual_threads : usual_threads / 2, 16};
-  if (plan.sampler->is_light && itemsize >= 4 && !engines[engine].is_slow)
-    return {usual_threads, 4};
-  return {usual_threads / 2, 32};
+  const bool is_light = plan.sampler->is_light && itemsize >= 4 && !engines[engine].is_slow;
+  return is_light ? std::pair(usual_threads, 4u) : std::pair(usual_threads / 2, 32u);
 }
 
 Choice by_blocks(const Plan& plan, const Origin& origin, u64 out) {
@@ -35,37 +32,29 @@ Choice by_positions(const Kernel& kernel, u64 count) {
   return {kernel, ceiling(count, threads * rounds), threads, rounds};
 }
 
-Choice by_walk(const Plan& plan, int engine, const Context& context) {
+Choice by_walk(const Plan& plan, const Origin& origin, const Context& context) {
   const Sampler& sampler = *plan.sampler;
   const kernels::Layout layout = layout_of(plan);
-  const Kernel kernel = kernels::fill_walk(engine, sampler, plan.dtype, plan.is_prepared, layout);
+  const Kernel kernel =
+      kernels::fill_walk(origin.engine, sampler, plan.dtype, plan.is_prepared, layout);
   if (sampler.form != Sampler::per_block) return by_positions(kernel, plan.walk().count);
-  if (layout.axes <= 0) return {kernel, striding_blocks(context, plan.walk().count)};
+  if (layout.axes <= 0 || origin.states) {
+    return {kernel, striding_blocks(context, plan.walk().count)};
+  }
   // Neighbours share a hash, and each block loads the table.
   const u64 blocks = ceiling(plan.walk().count, usual_threads * sampler.values_per_block);
   return {kernel, std::min<u64>(blocks, 64 * context.processors)};
 }
 
-// `blocks` are those that the GPU holds at once.
-Choice by_tiles(const Plan& plan, int engine, const Context& context) {
-  const hashrand::Gather& gather = plan.walk().gather;
-  const int indices = gather.rows ? int(gather.indices.storage) : -1;
-  const int slots = tile_slots(plan, engine);
-  return {kernels::fill_tiles(engine, *plan.sampler, plan.dtype, indices, slots),
-          u64(context.processors) * hashrand::resident_tiles(slots), hashrand::tile_threads, 0,
-          true};
-}
-
-bool takes_a_fill(const Plan& plan) {
-  return plan.is_dense && plan.sampler->form != Sampler::self_addressed;
+bool takes_a_fill(const Plan& plan, const Origin& origin) {
+  return plan.is_dense && !origin.states && plan.sampler->form != Sampler::self_addressed;
 }
 
 Choice choose(const Plan& plan, const Origin& origin, const Pointers& pointers,
               const Context& context) {
   const Sampler& sampler = *plan.sampler;
   if (sampler.form == Sampler::per_row) return by_rows(plan, origin.engine, context);
-  if (suits_tiles(plan, origin, pointers)) return by_tiles(plan, origin.engine, context);
-  if (!takes_a_fill(plan)) return by_walk(plan, origin.engine, context);
+  if (!takes_a_fill(plan, origin)) return by_walk(plan, origin, context);
   if (sampler.form == Sampler::per_block) return by_blocks(plan, origin, pointers.out);
   return by_positions(kernels::fill_positions(origin.engine, sampler, plan.dtype),
                       plan.walk().count);
@@ -85,6 +74,15 @@ kernels::Layout layout_of(const Plan& plan) {
   kernels::Layout layout;
   if (walk.count < small_walk) return layout;
   layout.axes = plan.is_one_run ? int(walk.axes) : -int(walk.axes);
+  u64 bits = walk.count;
+  for (u64 axis = 0; axis < walk.axes; ++axis) {
+    const auto add = [&](i64 stride) { bits |= stride < 0 ? ~stride : stride; };
+    add(walk.position_strides[axis]), add(walk.out.strides[axis]);
+    add(walk.gather.indices.strides[axis]);
+    for (const hashrand::Operand& parameter : walk.parameters) add(parameter.strides[axis]);
+  }
+  layout.index_bytes = bits >> 31 ? 8 : 4;
+  layout.is_checked = walk.is_checked;
   layout.count = plan.is_prepared ? 0 : plan.sampler->parameter_count;
   for (int p = 0; p < layout.count; ++p) {
     const hashrand::Operand& operand = walk.parameters[p];
@@ -102,10 +100,8 @@ Choice check_of_elements(const Plan& plan, const Context& context) {
 void choose_kernel(Plan& plan, const Origin& origin, const Pointers& pointers, Context& context,
                    const Embedder& embedder) {
   const Choice choice = choose(plan, origin, pointers, context);
-  plan.launch = {context.function(choice.kernel, embedder), u32(choice.blocks), choice.threads,
-                 choice.rounds, choice.is_tiled};
-  if (!choice.is_tiled) return;
-  check(cu.FuncSetAttribute(plan.launch.function, most_dynamic_shared_bytes, most_cell_bytes));
+  plan.launch = {context.function(choice.kernel.from(origin), embedder), u32(choice.blocks),
+                 choice.threads, choice.rounds};
 }
 
 void run(const Plan& plan, const Origin& origin, const Pointers& pointers, CudaStream cuda_stream) {
@@ -117,14 +113,7 @@ void run(const Plan& plan, const Origin& origin, const Pointers& pointers, CudaS
     Unset<hashrand::RowWalk> rows;
     plan.complete(rows.value, origin, pointers);
     start(rows);
-  } else if (plan.launch.is_tiled) {
-    Unset<hashrand::TiledFill<Prepared>> fill;
-    const u32 shared_bytes = cut_into_tiles(plan, origin, pointers, fill->tiles);
-    std::memcpy(&fill->sampler, &plan.prepared, sampler_size);
-    const u64 count = fill->tiles.count, wave = plan.launch.blocks;
-    const u64 blocks = std::min(count, ceiling(count, wave * hashrand::most_tile_rounds) * wave);
-    launch(plan.launch.function, blocks, plan.launch.threads, &fill, cuda_stream, shared_bytes);
-  } else if (takes_a_fill(plan)) {
+  } else if (takes_a_fill(plan, origin)) {
     Unset<hashrand::Fill<Prepared, void>> fill;
     fill->address = origin.address();
     fill->out = reinterpret_cast<void*>(pointers.out);

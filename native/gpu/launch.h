@@ -21,7 +21,6 @@ struct Choice {
   Kernel kernel;
   u64 blocks;
   u32 threads = usual_threads, rounds = 0;
-  bool is_tiled = false;
 };
 
 Choice check_of_elements(const Plan& plan, const Context& context);

@@ -38,7 +38,7 @@ Block Pool::allocate(u64 bytes, CudaStream cuda_stream, const Embedder& embedder
   const auto claim = [&](Block&& block) { return block.user = user, std::move(block); };
   if (std::optional<Block> latest = take_latest(size)) {
     if (latest->user == legacy_user) ordering_.wait(cuda_stream, legacy_stream);
-    if (latest->user == user || latest->user == legacy_user || latest->user == nobody ||
+    if (latest->user == user || latest->user == legacy_user || latest->user == no_user ||
         ordering_.try_wait_for_all(cuda_stream, embedder)) {
       return claim(std::move(*latest));
     }
@@ -65,14 +65,14 @@ std::optional<Block> Pool::take_settled(u64 size, const Embedder& embedder) {
     if (bin.empty()) return {};
     const bool is_full =
         bin.size() >= most_unsettled || bin.size() * size >= tuning.unsettled_bytes;
-    const u64 count = bin.front().user == nobody ? 1 : is_full ? bin.size() : 0;
+    const u64 count = bin.front().user == no_user ? 1 : is_full ? bin.size() : 0;
     if (!count) return {};
     for (taken.reserve(count); taken.size() < count; bin.pop_front(), idle_bytes_ -= size) {
       taken.emplace_back(*this, size, bin.front().address, bin.front().user);
     }
   }
-  if (taken[0].user != nobody) ordering_.drain(embedder);
-  for (Block& block : taken) block.user = nobody;
+  if (taken[0].user != no_user) ordering_.drain(embedder);
+  for (Block& block : taken) block.user = no_user;
   return std::move(taken[0]);
 }
 
@@ -83,7 +83,7 @@ Block Pool::take_new(u64 size, const Embedder& embedder) {
   if (is_hoarding) release(embedder);
   u64 address;
   retrying(embedder, [&] { return cu.MemAlloc(&address, size); });
-  return Block(*this, size, address, nobody);
+  return Block(*this, size, address, no_user, true);
 }
 
 u64 Pool::release(const Embedder& embedder) {

@@ -12,19 +12,20 @@ namespace native::gpu {
 class Pool;
 
 // Who may have queued work on a block: one CUDA stream, by its id, or these.
-inline constexpr u64 anyone = ~u64(0), legacy_user = anyone - 1, nobody = anyone - 2;
+inline constexpr u64 anyone = ~u64(0), legacy_user = anyone - 1, no_user = anyone - 2;
 
 // It returns to its pool when it ends. That makes no CUDA call, so any thread may do it.
 class Block {
  public:
   u64 address = 0, user = anyone;
+  bool is_new = true;  // the pool has not lent it before
 
   Block() = default;
-  Block(Pool& pool, u64 size, u64 address, u64 user)
-      : address(address), user(user), pool_(&pool), size_(size) {}
+  Block(Pool& pool, u64 size, u64 address, u64 user, bool is_new = false)
+      : address(address), user(user), is_new(is_new), pool_(&pool), size_(size) {}
   Block(Block&& other) noexcept
-      : address(other.address), user(other.user), pool_(std::exchange(other.pool_, nullptr)),
-        size_(other.size_) {}
+      : address(other.address), user(other.user), is_new(other.is_new),
+        pool_(std::exchange(other.pool_, nullptr)), size_(other.size_) {}
   ~Block();
 
  private:

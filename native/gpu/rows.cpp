@@ -41,9 +41,11 @@ Choice by_rows(const Plan& plan, int engine, const Context& context) {
                       is_real ? 1024 : 512, is_real ? 4 : 1);
     }
   } else if (length >= sampler.tiling.shortest) {
-    // A block for each 64 by 64 normals. Dirichlet's blocks stride over their tiles.
+    // Dirichlet's blocks stride over their tiles. Otherwise there is one for each 64 by 64 values.
+    const u64 striding = std::min(ceiling(count * length, 4 * usual_threads),
+                                  std::max(count * length >> 12, 8 * u64(context.processors)));
     return {kernels::fill_tiled_rows(engine, sampler, plan.dtype),
-            ceiling(count, 64) * ceiling(length, 64)};
+            sampler.tiling.longest < ~0u ? striding : ceiling(count, 64) * ceiling(length, 64)};
   }
   return {kernels::fill_rows(engine, sampler, plan.dtype), striding_blocks(context, count)};
 }
@@ -63,17 +65,26 @@ void GpuQueue::factor(const hashrand::Factoring& job, Storage dtype) {
     return launch(kernels::factor_matrix(dtype), 1, warp * u32(std::min<u64>(size, warp)), &job);
   }
 
-  const u64 loadings = scratch(8 * Panel::depth * size + sizeof(hashrand::Progress));
-  const u64 progress = loadings + 8 * Panel::depth * size;
+  const u64 loading_bytes = 8 * Panel::depth * size;
+  const u64 candidate_bytes =
+      2 * ceiling(size, usual_threads) * (usual_threads / warp) * sizeof(hashrand::Pivot);
+  const u64 loadings = scratch(loading_bytes + candidate_bytes + sizeof(hashrand::Progress));
+  const u64 progress = loadings + loading_bytes + candidate_bytes;
   zero(progress, sizeof(hashrand::Progress));
   Panel panel = {job, reinterpret_cast<hashrand::Progress*>(progress),
-                 reinterpret_cast<hashrand::F64*>(loadings), 0};
+                 reinterpret_cast<hashrand::F64*>(loadings),
+                 reinterpret_cast<hashrand::Pivot*>(loadings + loading_bytes), 0};
   const kernels::PanelFactor kernel = kernels::factor_by_panels(dtype);
   const u64 tiles = ceiling(size, Panel::depth) * ceiling(size, usual_threads);
-  const u32 threads = u32(std::min<u64>(1024, warp * ceiling(size, warp)));
   launch(kernel.start, tiles, usual_threads, &panel);
+  const Handle find_loadings = context->function(kernel.find_loadings, embedder);
   for (; panel.first_step < size; panel.first_step += Panel::depth) {
-    launch(kernel.find_loadings, 1, threads, &panel);
+    {
+      void* arguments[] = {&panel};
+      const Unlocked unlocked(embedder);
+      check(cu.LaunchCooperativeKernel(find_loadings, u32(ceiling(size, usual_threads)), 1, 1,
+                                       usual_threads, 1, 1, 0, cuda_stream, arguments));
+    }
     launch(kernel.reduce_residual, tiles, usual_threads, &panel);
   }
   launch(kernel.judge, tiles, usual_threads, &panel);

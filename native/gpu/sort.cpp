@@ -38,7 +38,7 @@ void GpuQueue::argsort(const Lines& lines, u64 out, int itemsize) {
 void GpuQueue::sort_values(const Lines& lines, u64 out, int itemsize, u64 values) {
   const hashrand::ShortSort<char> sort = {lines.packed(), reinterpret_cast<char*>(out),
                                           reinterpret_cast<char*>(values)};
-  launch(kernels::sort_short(lines.origin.engine, itemsize, lines.inner == 1),
+  launch(kernels::sort_short(lines.origin.engine, itemsize, lines.inner == 1).from(lines.origin),
          ceiling(sort.lines.count, sort_capacity / lines.length), sort_threads, &sort);
 }
 
@@ -70,20 +70,23 @@ void GpuQueue::sort_long(const Lines& lines, u64 out, int out_size) {
   sort->lower_ways = u32(lower_ways);
   sort->upper_capacity = u32(upper_capacity);
 
+  const auto launch = [&](const Kernel& kernel, u64 blocks, u32 threads) {
+    this->launch(kernel.from(lines.origin), blocks, threads, &sort);
+  };
   for (sort->first_line = 0; sort->first_line < count; sort->first_line += batch) {
     const u64 here = std::min(batch, count - sort->first_line);
     zero(block.address, count_bytes);
     for (sort->round = 0; sort->round < rounds; ++sort->round) {
       sort->leaf_counts = sort->upper_counts + rounds * buckets + sort->round * leaves;
       sort->tiles = u32(ceiling(lines.length, tile));
-      launch(steps.deal_first, here * sort->tiles, sort_threads, &sort);
+      launch(steps.deal_first, here * sort->tiles, sort_threads);
       sort->tiles = u32(ceiling(upper_capacity, tile));
       if (lower_ways > 1) {
-        launch(steps.deal_again, here * upper_ways * sort->tiles, sort_threads, &sort);
+        launch(steps.deal_again, here * upper_ways * sort->tiles, sort_threads);
       }
-      launch(steps.sort_leaves, here * upper_ways * lower_ways, sort_threads, &sort);
+      launch(steps.sort_leaves, here * upper_ways * lower_ways, sort_threads);
     }
-    launch(steps.sort_after_overflow, here, 1024, &sort);
+    launch(steps.sort_after_overflow, here, 1024);
   }
 }
 

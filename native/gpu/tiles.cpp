@@ -3,13 +3,14 @@
 #include <limits>
 
 #include "core/tuning.h"
-#include "launch.h"
+#include "kernels/tile_arguments.h"
 
 namespace native::gpu {
 namespace {
 
 using hashrand::i32;
 using hashrand::max_axes;
+using hashrand::sector_bytes;
 using hashrand::Tiles;
 
 u64 cell_size(Storage dtype) { return std::max(about(dtype).itemsize, 4); }
@@ -27,10 +28,10 @@ struct Cut {
 // The walk's axes, turned so that positions ascend, with the fastest in memory first.
 class Cutter {
  public:
-  Cutter(const Plan& plan, const Origin& origin, const Pointers& pointers)
+  Cutter(const Plan& plan, const Origin& origin, const Pointers& pointers, u64 slots)
       : walk_(plan.walk()), count_(int(walk_.axes)), per_block_(plan.sampler->values_per_block),
         itemsize_(about(plan.dtype).itemsize),
-        slots_(hashrand::tile_threads * tile_slots(plan, origin.engine)),
+        slots_(slots),
         cells_(slots_ * per_block_ * 5 / 4), origin_(origin), pointers_(pointers) {
     for (int a = 0; a < count_; ++a) {
       const int own = count_ - 1 - a;
@@ -51,8 +52,10 @@ class Cutter {
     }
   }
 
-  // Whether a row gives well over one value for each of its blocks.
-  bool shares_blocks() const {
+  // Whether a row gives well over one value for each of its blocks. Where memory has gaps in most
+  // sectors, it is slow enough for a hash for each value, and does best if it is taken in order.
+  bool is_worthwhile() const {
+    if (itemsize_ >= 4 && std::llabs(axes_[0].out) != itemsize_) return false;
     Cut cut = single();
     u64 values = 1;
     for (bool is_whole = true; is_whole && cut.row_axes < chain_length_ && values < 32;) {
@@ -94,13 +97,37 @@ class Cutter {
     return chain_length_ ? best : filled(row, u64(1) << 20);
   }
 
+  Tiles::Mode mode(const Cut& cut) const {
+    if (!cut.is_steady) return Tiles::unsteady;
+    u64 starts = pointers_.out | (axes_[0].length | cut.extents[0]) * itemsize_;
+    for (int a = 1; a < count_; ++a) starts |= axes_[a].out;
+    const u64 bytes = per_block_ * itemsize_;
+    const bool runs_alike = cut.row_axes == 1 && axes_[0].position == 1 && chain_[0] == 0 &&
+                            axes_[0].out == itemsize_ && !cut.lead;
+    return runs_alike && bytes <= hashrand::vector_bytes && starts % bytes == 0 ? Tiles::direct
+                                                                                : Tiles::steady;
+  }
+
+  // Whether a tile's counters may be taken to share their upper word. One whose do not is slow.
+  bool is_near(const Cut& cut) const {
+    Count within = 0, whole = 0;
+    for (int a = 0; a < count_; ++a) {
+      within += Count(cut.extents[a] - 1) * axes_[a].position;
+      whole += Count(axes_[a].length - 1) * axes_[a].position;
+    }
+    const Count word = Count(per_block_) << 32;
+    return !walk_.gather.rows && within < 1u << (origin_.position % word + whole < word ? 31 : 26);
+  }
+
   // Returns the cells that it takes.
   u64 describe(const Cut& cut, Tiles& tiles) const {
     tiles.address = origin_.address();
     tiles.indices = pointers_.indices;
+    tiles.are_dealt = !walk_.gather.rows && !splits_sectors(cut);
     tiles.rows = walk_.gather.rows, tiles.positions_per_row = walk_.gather.positions_per_row;
     tiles.blocks_per_row = u32(blocks_per_row(cut));
-    tiles.is_steady = cut.is_steady;
+    u64 reached = 2 * per_block_;
+    int inner_of[max_axes];
     tiles.count = 1, tiles.inner_count = tiles.outer_count = tiles.out_bias = 0;
     u32 next_edge = 1, row_cells = u32(spread_pitch(cut));
     for (int a = 0; a < count_; ++a) {
@@ -114,6 +141,8 @@ class Cutter {
       }
       if (extent == 1) continue;
       const bool is_in_row = in_row(cut, a);
+      reached += (extent - 1) * position;
+      inner_of[a] = int(tiles.inner_count);
       tiles.inner[tiles.inner_count++] = {position, i32(out), i32(index),
                                           is_in_row ? 0 : row_cells, is_in_row, extent,
                                           ~0u / extent + 1, u32(length % extent), edge};
@@ -121,6 +150,13 @@ class Cutter {
       if (out < 0) tiles.out_bias -= u32((extent - 1) * out);
     }
     tiles.out = pointers_.out - tiles.out_bias;
+    tiles.most_blocks = u32(reached / per_block_);
+    tiles.row_count = 0;
+    for (int r = cut.row_axes; r--;) {
+      if (cut.extents[chain_[r]] > 1) {
+        tiles.row_axes[tiles.row_count++] = hashrand::u8(inner_of[chain_[r]]);
+      }
+    }
     tiles.spare_cells = u32(row_cells + (2 - cut.rows * tiles.blocks_per_row) * per_block_);
     return tiles.spare_cells + slots_ * per_block_;
   }
@@ -213,7 +249,7 @@ class Cutter {
     for (int a = 0; a < count_; bytes *= cut.extents[a++]) {
       const u64 length = axes_[a].length, least = cut.extents[a];
       // Whole sectors of memory and whole blocks, unless that takes many more tiles.
-      const u64 unit = std::max<u64>(32 / std::min<u64>(bytes & -bytes, 32),
+      const u64 unit = std::max<u64>(sector_bytes / std::min<u64>(bytes & -bytes, sector_bytes),
                                      axes_[a].position % per_block_ ? per_block_ : 1);
       u64 extent = std::min({length, reach(axes_[a]), room(cut, a)});
       const u64 even = ceiling(length, ceiling(length, ceiling(long_enough, bytes)));
@@ -254,7 +290,7 @@ class Cutter {
     return run;
   }
 
-  // Whether two tiles write parts of one 32-byte sector, which memory must then read first.
+  // Whether two tiles write parts of one sector.
   bool splits_sectors(const Cut& cut) const {
     u64 starts = pointers_.out | (axes_[0].out != itemsize_);
     for (int a = 0, is_in_run = true; a < count_; ++a) {
@@ -262,7 +298,7 @@ class Cutter {
       if (is_split || !is_in_run) starts |= axes_[a].out * (is_in_run ? cut.extents[a] : 1);
       is_in_run &= !is_split;
     }
-    return starts % 32;
+    return starts % sector_bytes;
   }
 
   // A tile takes as long if it is not full, and longer if its stores are scattered: each run of
@@ -270,8 +306,9 @@ class Cutter {
   double cost(const Cut& cut) const {
     double tiles = 1;
     for (int a = 0; a < count_; ++a) tiles *= double(ceiling(axes_[a].length, cut.extents[a]));
-    const double scatter = (splits_sectors(cut) ? 128 : 24) / double(memory_run(cut));
-    return tiles * (1 + scatter + (cut.is_steady ? 0 : 0.03));
+    constexpr double of_mode[] = {0.87, 1, 1.05};
+    const double scatter = (splits_sectors(cut) ? 128 : 16) / double(memory_run(cut));
+    return tiles * (of_mode[mode(cut)] + scatter);
   }
 
   const hashrand::Walk& walk_;
@@ -287,20 +324,39 @@ class Cutter {
 
 }  // namespace
 
-int tile_slots(const Plan& plan, int engine) {
-  if (engines[engine].is_slow) return 1;  // each copy of its hash is slow to compile
+bool fill_by_tiles(GpuQueue& queue, const Plan& plan, const Origin& origin,
+                   const Pointers& pointers) {
+  const hashrand::Walk& walk = plan.walk();
+  if (!plan.is_prepared || plan.sampler->form != Sampler::per_block || plan.is_dense ||
+      origin.states || walk.count < tuning.least_tiled) {
+    return false;
+  }
+  // A thread's hashes for each tile. Each copy of a slow engine's is slow to compile.
   const bool is_wide = plan.sampler->values_per_block * cell_size(plan.dtype) > 16;
-  return is_wide ? 2 : 4;
-}
+  const u32 slots = engines[origin.engine].is_slow ? 1 : is_wide ? 2 : 4;
+  const u32 threads = hashrand::tile_threads;
+  const Cutter cutter(plan, origin, pointers, threads * slots);
+  if (!cutter.is_worthwhile()) return false;
+  const Cut cut = cutter.best();
+  Unset<hashrand::TiledFill<Prepared>> fill;
+  const u64 cells = cutter.describe(cut, fill->tiles);
+  std::memcpy(&fill->sampler, &plan.prepared, plan.sampler->prepared_size);
 
-bool suits_tiles(const Plan& plan, const Origin& origin, const Pointers& pointers) {
-  return plan.is_prepared && plan.sampler->form == Sampler::per_block && !plan.is_dense &&
-         plan.walk().count >= tuning.least_tiled && Cutter(plan, origin, pointers).shares_blocks();
-}
-
-u32 cut_into_tiles(const Plan& plan, const Origin& origin, const Pointers& pointers, Tiles& tiles) {
-  const Cutter cutter(plan, origin, pointers);
-  return u32(cutter.describe(cutter.best(), tiles) * cell_size(plan.dtype));
+  const Tiles::Mode mode = cutter.mode(cut);
+  const int indices = walk.gather.rows ? int(walk.gather.indices.storage) : -1;
+  const Kernel kernel = kernels::fill_tiles(origin.engine, *plan.sampler, plan.dtype, indices,
+                                            slots, mode, cutter.is_near(cut));
+  const u32 shared_bytes = mode == Tiles::direct ? 0 : u32(cells * cell_size(plan.dtype));
+  const Handle function = queue.context->function(kernel, queue.embedder);
+  int resident;
+  check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, threads, shared_bytes));
+  const u64 count = fill->tiles.count, wave = u64(resident) * queue.context->processors;
+  const bool awaits_ids = indices >= 0 && mode == Tiles::direct;  // they come faster to new blocks
+  const u64 rounds = awaits_ids ? 8 : hashrand::most_tile_rounds;
+  const u64 blocks = std::min(count, ceiling(count, wave * rounds) * wave);
+  const Unlocked unlocked(queue.embedder);
+  launch(function, blocks, threads, &fill, queue.cuda_stream, shared_bytes);
+  return true;
 }
 
 }  // namespace native::gpu

@@ -60,9 +60,12 @@ void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Reque
 }
 
 void deliver(Queue& queue, const Law& law, const Request& request, const Origin& origin) {
-  if (law.rule != Rule::order) return queue.fill(request, origin);
-  queue.argsort({origin, u64(request.shape[0])}, request.out->address,
-                about(request.dtype).itemsize);
+  if (law.rule != Rule::order) {
+    return origin.states ? queue.fill_and_advance(request, origin) : queue.fill(request, origin);
+  }
+  const Lines lines = {origin, u64(request.shape.back()), origin.states ? origin.states->count : 1};
+  queue.argsort(lines, request.out->address, about(request.dtype).itemsize);
+  if (origin.states) queue.advance(plan_advance(origin, request.out, nullptr));
 }
 
 }  // namespace native

@@ -23,7 +23,7 @@ class Staging {
   View factor_;
 };
 
-// Writes `request.out`.
+// Writes `request.out`, and moves an array of generators on.
 void deliver(Queue& queue, const Law& law, const Request& request, const Origin& origin);
 
 }  // namespace native

@@ -122,7 +122,8 @@ void request_order(const Arguments& given, Request& request) {
   if (length.bits > most + 1) {
     fail(Error::value, "x is too large for dtype ", about(request.dtype).name, ": ", length.bits);
   }
-  request.shape = {i64(length.bits)};
+  if (given.generators) request.shape = *given.generators;
+  request.shape.push(i64(length.bits));
 }
 
 }  // namespace
@@ -141,15 +142,31 @@ void make_request(const Law& law, const Arguments& given, Request& request) {
   if (law.rule == Rule::order) return request_order(given, request);
   bind(law, given, length, request);
   const bool is_wanted = find_wanted(given, length, request.shape);
-  if (!has_arrays(request)) return prepare_numbers(request, &law);
-  const Dims shape = request.parameter_shape();
-  if (!is_wanted) {
-    request.shape = shape;
-  } else if (!broadcasts_to(shape, request.shape)) {
-    fail(Error::value, "parameters of shape ", shape, " do not broadcast to ",
-         given.out ? "out's shape " : "size ", request.shape);
+  if (has_arrays(request)) {
+    const Dims shape = request.parameter_shape();
+    if (!is_wanted) {
+      request.shape = shape;
+    } else if (!broadcasts_to(shape, request.shape)) {
+      fail(Error::value, "parameters of shape ", shape, " do not broadcast to ",
+           given.out ? "out's shape " : "size ", request.shape);
+    }
+  }
+  if (given.generators) {
+    if (!is_wanted && !request.shape.size()) request.shape = *given.generators;
+    const char* const name = given.size  ? "size"
+                             : given.out ? "out's shape"
+                                         : "the parameters' shape";
+    check_beginning(name, request.shape, *given.generators);
   }
   if (length) request.shape.push(length);
+  prepare_numbers(request, &law);
+}
+
+void check_beginning(const char* name, const Dims& shape, const Dims& generators) {
+  const bool is_long_enough = shape.size() >= generators.size();
+  if (is_long_enough && std::equal(generators.begin(), generators.end(), shape.begin())) return;
+  fail(Error::value, name, " ", shape, " must begin with the shape of the generators, ",
+       generators);
 }
 
 void request_integers(Request& request, Argument low, Argument high, bool endpoint) {

@@ -20,7 +20,7 @@ namespace native {
 enum class Takes { HASHRAND_PARAMETER_KINDS(HASHRAND_ENUMERATOR) };
 enum class Rule { HASHRAND_RULES(HASHRAND_ENUMERATOR) };
 
-inline constexpr int max_arguments = 6;
+inline constexpr int max_arguments = 7;
 
 struct Law {
   struct Slot {
@@ -44,9 +44,13 @@ struct Arguments {
   Argument values[max_arguments];
   bool is_2_to_the_64[max_arguments] = {};  // only a bound can be, and no number holds it
   const Dims* size = nullptr;
+  const Dims* generators = nullptr;  // the shape of an array of them, which begins the result's
   std::optional<Storage> dtype;
   const View* out = nullptr;  // of a dtype that the law gives
 };
+
+// `name` says what has the shape.
+void check_beginning(const char* name, const Dims& shape, const Dims& generators);
 
 // Checks all but the arrays' values. A covariance's factor is missing until the request is staged.
 void make_request(const Law& law, const Arguments& arguments, Request& request);
