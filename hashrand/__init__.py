@@ -7,9 +7,11 @@ from ._core.dynamo import hide_from_dynamo as _hide_from_dynamo
 from ._core.errors import DeviceError, DeviceWarning
 from ._core.paths import get_include
 from ._core.types import Array
-from ._generator import Generator, default_rng
+from ._generator import Generator, GeneratorArray, default_rng
 from ._generator.functions import asnumpy, permutation, rand, randn, release_memory, seed, shuffle
 from ._lazy.array import LazyArray
+from ._ops.shuffled_range import ShuffledRange
+from ._ops.sobol import Sobol
 from ._runtime.transfer import _to_gpu_array
 from ._version import __version__
 
@@ -19,8 +21,11 @@ __all__ = [
     "DeviceError",
     "DeviceWarning",
     "Generator",
+    "GeneratorArray",
     "LazyArray",
     "Random",
+    "ShuffledRange",
+    "Sobol",
     "__version__",
     "asnumpy",
     "default_rng",

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from hashrand.cli.selftest import SIZE
+
 FLOATS = ("float64", "float32", "float16", "bfloat16")
 INTEGERS = ("int64", "uint64", "int32", "uint32", "int16", "uint16", "int8", "uint8")
 
@@ -92,7 +94,47 @@ ROW_CASES = [
     *discrete("multivariate_hypergeometric", ([6, 9], 7), dtype="int16"),
 ]
 
-# Only pinned. With pivots, this covariance's variables would go in another order.
-CASES_WITH_KEYWORDS = [
-    (case, {"pivot": False}) for case in continuous("multivariate_normal", ([1.0, -2.0, 0.5], COV))
+
+def call(method, *arguments, **options):
+    """As a line of known_answers.jsonl has it."""
+    return {"method": method, "arguments": list(arguments), "options": options}
+
+
+def without_digests(answer):
+    return {field: value for field, value in answer.items() if field not in ("philox", "md5")}
+
+
+def spread(*shape, dtype="float32"):
+    return call("normal", 0, 3, size=list(shape), dtype=dtype)
+
+
+PINNED = [
+    *(call(c.method, *c.arguments, size=SIZE, dtype=c.dtype) for c in CASES + ROW_CASES),
+    # With pivots, this covariance's variables would go in another order.
+    *(
+        call("multivariate_normal", [1.0, -2.0, 0.5], COV, size=SIZE, dtype=dtype, pivot=False)
+        for dtype in FLOATS[:2]
+    ),
+    call("gumbel", size=SIZE, dtype="float32"),
+    call("categorical", spread(5001, 19)),
+    call("categorical", spread(5, 50_257, dtype="bfloat16"), temperature=0.7),
+    call("categorical", spread(101, 3001, dtype="float16"), top_k=50, top_p=0.9),
+    call("categorical", spread(101, 3001), temperature=1.5, top_p=0.6, min_p=0.01),
+    call("categorical", p=call("exponential", size=[301, 333]), axis=0, top_k=100),
+    *(call("dropout", spread(SIZE, dtype=dtype), 0.1) for dtype in FLOATS),
+    call("round_stochastic", spread(SIZE), "bfloat16"),
+    call("round_stochastic", call("lognormal", 0, 9, size=SIZE, dtype="float32"), "float16"),
+    *(call("shuffled_range", n) | {"then": call("read")} for n in (5, 300, SIZE)),
+    *(
+        call("shuffled_range", n) | {"then": call(way, call("integers", n, size=1001))}
+        for n in (10**10, 2**63 - 1)
+        for way in ("read", "index")
+    ),
+    *(
+        call("sobol", 37, scramble=scramble) | {"then": call(way, 3001, dtype)}
+        for scramble in (True, False)
+        for way in ("random", "normal")
+        for dtype in FLOATS[:2]
+    ),
+    call("sobol", 21_201) | {"then": call("random", 5)},
 ]

@@ -53,6 +53,12 @@ def zipf_cdf(a, x):
     return (whole - special.zeta(a, x + 1.0)) / (whole - beyond)
 
 
+def binomial(n, p):
+    """SciPy 1.15's is off by 7e-5 at 10^13 trials, where the normal law is within 1e-7."""
+    variance = n * p * (1 - p)
+    return stats.binom(n, p) if variance < 1e12 else stats.norm(n * p - 0.5, variance**0.5)
+
+
 def poisson(lam):
     # From here on the normal law is within 1e-8, which SciPy's incomplete gamma function is not.
     return stats.poisson(lam) if lam < 1e14 else lambda x: special.ndtr((x - int(lam)) / lam**0.5)
@@ -66,7 +72,7 @@ def vonmises_cdf(mu, kappa, x):
 EXACT = {
     "bernoulli": stats.bernoulli,
     "beta": stats.beta,
-    "binomial": stats.binom,
+    "binomial": binomial,
     "chisquare": stats.chi2,
     "f": stats.f,
     "gamma": lambda shape, scale: stats.gamma(shape, scale=scale),

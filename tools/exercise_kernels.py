@@ -92,7 +92,37 @@ def lazy(rng: hashrand.Generator) -> None:
     rng.lazy.dirichlet([1, 2, 3], (9, 5))[ids, 1::3]
 
 
+def generator_arrays(rng: hashrand.Generator) -> None:
+    rngs = rng.child(gpuarray.to_gpu(np.arange(37)), "noise").child(2).advance(np.arange(37))
+    for length, dtype in itertools.product((1, 5, 255, 1001), (np.float32, np.float64)):
+        rngs.standard_normal((37, length), dtype)
+    rngs.poisson(np.arange(37.0))
+    rngs.dirichlet(np.ones(40), (37, 2))
+    rngs.permutation(5001)
+    rngs.categorical(rng.random((37, 9001), np.float32))
+    rngs.dropout(rng.random((37, 1001), np.float16))
+
+
+def draws(rng: hashrand.Generator) -> None:
+    for shape in ((301, 7), (9, 333), (2, 50_257)):
+        logits = rng.normal(0, 3, shape, np.float16)
+        for options in ({}, {"top_k": 5, "top_p": 0.9}, {"top_k": 3000}, {"top_p": 0.5}):
+            rng.categorical(logits, **options)
+            rng.categorical(logits, axis=0, **options)
+    for size, position in ((5, 0), (70_001, 0), (70_003, 3)):
+        x = rng.random(size, np.float32)
+        rng.at(position).round_stochastic(x[1:], np.float16)
+        rng.at(position).dropout(x, out=x)
+        order = rng.shuffled_range(size)
+        order.index(order[::-1])
+    for d, count in ((1, 70_001), (37, 1001), (1001, 3)):
+        rng.sobol(d).advance(13).normal(count, np.float32)
+        rng.sobol(d).random(count)
+
+
 PARTS = [
+    generator_arrays,
+    draws,
     fills,
     tiles,
     shuffles,

@@ -1,8 +1,8 @@
 """Writes hashrand/_generator/sampler_types.pyi from the annotated methods in samplers/.
 
-A sampler's result depends on its arguments, which takes three overloads to say, and a fourth
-signature for its lazy form. They follow from the method: a parameter that is `RealLike` or
-`IntegerLike` may be a scalar, and the return type names the scalar if there is one.
+A sampler's result depends on its arguments, which takes three overloads to say, two more
+for a GeneratorArray and one for its lazy form. They follow from the method: a parameter that is
+`RealLike` or `IntegerLike` may be a scalar, and the return type names the scalar if there is one.
 `--check` compares instead of writing.
 """
 
@@ -14,6 +14,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1] / "hashrand"
@@ -78,12 +79,12 @@ def definition(name: str, declared: dict[str, str], result: str, doc: str = "") 
     return "\n".join(lines) + "\n"
 
 
-def eager(method: ast.FunctionDef) -> str:
+def eager(method: ast.FunctionDef, of_array: bool = False) -> str:
     assert method.returns, f"{method.name} has no return type"
     scalar, _, _ = ast.unparse(method.returns).rpartition(" | ")
     new = parameters(method) | {"out": ": None = None"}
     forms = []
-    if scalar:
+    if scalar and not of_array:
         alone = {k: re.sub(r"\b(Real|Integer)Like\b", r"\1Scalar", v) for k, v in new.items()}
         alone["size"] = ": None = None"
         if scalar == "bool":  # an integer dtype makes it 0 or 1
@@ -92,7 +93,8 @@ def eager(method: ast.FunctionDef) -> str:
             forms.append((alone, scalar))
     # Coming last, the form with `out` never uses its default, which lets it be positional too.
     forms += [(new, "Array"), (new | {"out": ": Out = ..."}, "Out")]
-    docs = [ast.get_docstring(method) or ""] + [""] * (len(forms) - 1)
+    doc = ast.get_docstring(method) or ""
+    docs = [doc.partition("\n")[0] if of_array else doc] + [""] * (len(forms) - 1)
     return "".join(
         "    @overload\n" + definition(method.name, declared, result, doc)
         for (declared, result), doc in zip(forms, docs, strict=True)
@@ -106,9 +108,14 @@ def lazy(method: ast.FunctionDef) -> str:
 
 
 def stub() -> str:
+    kinds = {
+        "Samplers": eager,
+        "ArraySamplers": partial(eager, of_array=True),
+        "LazySamplers": lazy,
+    }
     body = "\n".join(
         f"class {name}(Drawing):\n" + "\n".join(map(write, methods()))
-        for name, write in (("Samplers", eager), ("LazySamplers", lazy))
+        for name, write in kinds.items()
     )
     types = (PACKAGE / "_core" / "types.py").read_text()
     offered = set(re.findall(r"^(?:class )?([A-Z]\w+)(?::| =|\()", types, re.MULTILINE))

@@ -1,4 +1,4 @@
-"""Adds known answers for the rows of tests/cases.py that have none. It never changes one."""
+"""Adds known answers for the calls of tests/cases.py that have none. It never changes one."""
 
 import json
 import sys
@@ -8,24 +8,16 @@ from hashrand._core.origin import ENGINES
 from hashrand.cli import selftest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from cases import CASES, CASES_WITH_KEYWORDS, ROW_CASES
-
-FIELDS = ("method", "arguments", "options")
+from cases import PINNED, without_digests
 
 
 def main() -> None:
-    pinned = [[answer[field] for field in FIELDS] for answer in selftest.load_answers()]
-    cases = [(case, {}) for case in CASES + ROW_CASES] + CASES_WITH_KEYWORDS
-    calls = [
-        [case.method, list(case.arguments), {"size": selftest.SIZE, "dtype": case.dtype, **more}]
-        for case, more in cases
-    ]
+    pinned = list(map(without_digests, selftest.load_answers()))
     with selftest.ANSWERS.open("a") as file:
-        for call in calls:
+        for call in PINNED:
             if call not in pinned:
-                answer = dict(zip(FIELDS, call, strict=True))
-                answer |= {engine: selftest.digest(answer, engine, "cpu") for engine in ENGINES}
-                print(json.dumps(answer), file=file)
+                digests = {engine: selftest.digest(call, engine, "cpu") for engine in ENGINES}
+                print(json.dumps(call | digests), file=file)
 
 
 if __name__ == "__main__":

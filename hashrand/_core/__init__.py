@@ -3,7 +3,7 @@
 import _thread
 
 from .. import _native
-from . import checks, dtypes, errors, origin, parameters, tensors, views
+from . import checks, dtypes, errors, indices, origin, parameters, tensors, views
 
 _native.connect(
     range_error=errors.RangeError,
@@ -13,12 +13,13 @@ _native.connect(
     storages=dtypes.STORAGES,
     as_storage=dtypes.as_storage,
     as_shape=checks.as_shape,
-    as_index=checks.as_index,
+    as_index=indices.as_index,
     as_real=parameters.real,
     as_count=parameters.count,
     as_bound=parameters.integer,
     brief=checks.brief,
     foreign_view=views.foreign_view,
+    overlap=views.overlap,
     apart_from=views.apart_from,
     mark_written=tensors.mark_written,
     refuse_tracing=tensors.refuse_tracing,

@@ -44,12 +44,9 @@ def as_unsigned(name: str, value: Any, bits: int) -> int:
     return number
 
 
-def as_index(index: Any) -> int:
-    return as_unsigned("index", index, 64)
-
-
 def as_axis(axis: Any, dimensions: int) -> int:
-    axis = as_int("axis", axis)
+    if type(axis) is not int:
+        axis = as_int("axis", axis)
     if not -dimensions <= axis < dimensions:
         raise getattr(np, "exceptions", np).AxisError(axis, dimensions)
     return int(axis % dimensions)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import _native
 from .._native import Law
@@ -20,9 +20,25 @@ _REAL, _COUNT, _FLAG = _Takes.real, _Takes.count, _Takes.flag
 _Samplers = dict[DType, str | None]
 
 
+class Outline(NamedTuple):
+    """A law as plain data, which a framework's tracer can read."""
+
+    takes: tuple[tuple[str, str], ...]  # each parameter's name and kind
+    samplers: dict[str, str | None]  # by the name of the dtype
+    has_rows: bool
+
+
+OUTLINES: dict[Law, Outline] = {}
+
+
 def _law(samplers: _Samplers, rule: int = _Rule.plain, size: str = "size", /, **takes: int) -> Law:
     by_storage = tuple((dtype.storage, sampler) for dtype, sampler in samplers.items())
-    return _native.new_law(rule, size, tuple(takes.items()), by_storage)
+    law = _native.new_law(rule, size, tuple(takes.items()), by_storage)
+    kinds = {name: _native.PARAMETER_KINDS[kind] for name, kind in takes.items()}
+    by_name = {dtype.name: sampler for dtype, sampler in samplers.items()}
+    has_rows = any(kind.endswith("along_row") for kind in kinds.values())
+    OUTLINES[law] = Outline(tuple(kinds.items()), by_name, has_rows)
+    return law
 
 
 def _reals(template: str, types: tuple[DType, ...] = (FLOAT64, FLOAT32)) -> _Samplers:
@@ -109,3 +125,6 @@ MULTIVARIATE_NORMAL = _law(
     raises=_FLAG,
     pivot=_FLAG,
 )
+
+# Compiled programs hold these names.
+BY_NAME = {name.lower(): law for name, law in dict(globals()).items() if isinstance(law, Law)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from numbers import Real
 from typing import Any
 
@@ -64,7 +65,7 @@ def _whole(name: str, number: Any) -> int:
     is_number = isinstance(number, Real | np.bool_)
     if not is_number:
         raise TypeError(f"{name} must be an integer, not {brief(number)}")
-    if number != number or not -(2**63) <= number <= 2**64:
+    if number != number or number in (inf, -inf) or not -(2**63) <= int(number) <= 2**64:
         raise ValueError(f"{name} is out of bounds for every integer dtype: {brief(number)}")
     if int(number) != number:
         raise TypeError(f"{name} must be an integer, not {brief(number)}")

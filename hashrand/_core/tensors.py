@@ -14,8 +14,8 @@ import numpy as np
 
 TRACED = (
     "a draw cannot be part of a traced graph (make_fx, torch.export, jit.trace, fullgraph=True) or "
-    "of a torch.func transform. That takes PyTorch operators, and hashrand.torch, which would hold "
-    "them, does not exist yet. Draw outside the function, and pass the result in"
+    "of a torch.func transform. Use the functions of hashrand.torch, which are operators, or draw "
+    "outside and pass the result in"
 )
 
 
@@ -41,16 +41,21 @@ def with_plain_memory(name: str, tensor: Any, writes: bool) -> Any:
         raise ValueError(f"{name} is a meta, nested, quantised or sparse tensor: make it dense")
     if tensor.numel() and not _has_memory(tensor):
         raise TypeError(f"{name} is a {type(tensor).__name__} with no memory of its own")
-    base = tensor if tensor._base is None else tensor._base
-    if writes and tensor.requires_grad and not base.is_leaf:
-        raise ValueError(
-            f"{name} needs a gradient and is no leaf, so writing it would falsify that gradient"
-        )
+    if writes:
+        refuse_lost_gradient(name, tensor)
     if writes and torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None:
         raise ValueError(f"{name} has a forward-mode tangent, which writing it would falsify")
     if writes and (tensor.is_neg() or tensor.is_conj()):
         raise ValueError(f"{name} is a lazily negated or conjugated view, which cannot be written")
     return tensor.detach().resolve_conj().resolve_neg()
+
+
+def refuse_lost_gradient(name: str, written: Any) -> None:
+    base = written if written._base is None else written._base
+    if written.requires_grad and not base.is_leaf:
+        raise ValueError(
+            f"{name} needs a gradient and is no leaf, so writing it would falsify that gradient"
+        )
 
 
 def rare_dtype(tensor: Any) -> np.dtype[Any]:

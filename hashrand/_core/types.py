@@ -77,6 +77,8 @@ IntegerArray: TypeAlias = AnyArray | _Nested[IntegerScalar | AnyArray]
 RealArray: TypeAlias = AnyArray | _Nested[RealScalar | AnyArray]
 IntegerLike: TypeAlias = IntegerScalar | IntegerArray
 RealLike: TypeAlias = RealScalar | RealArray
+IndexScalar: TypeAlias = IntegerScalar | str
+IndexLike: TypeAlias = IndexScalar | IntegerArray | Sequence[str]
 Out = TypeVar("Out", bound=OutArray)
 
 ShapeLike: TypeAlias = SupportsIndex | Sequence[SupportsIndex]

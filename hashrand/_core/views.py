@@ -62,7 +62,7 @@ def _waited_as_managed(array: Any) -> bool:
 
 def _jax_view(name: str, array: Any) -> View:
     if isinstance(array, modules["jax"].core.Tracer):
-        raise TypeError(f"{name} is being traced by JAX: draw outside jit, grad and vmap")
+        raise TypeError(f"{name} is being traced by JAX: use hashrand.jax, or draw outside")
     if not hasattr(array, "__dlpack_device__"):
         raise TypeError(f"{name} has dtype {array.dtype}, which JAX does not share")
     if array.is_deleted():

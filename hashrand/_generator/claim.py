@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._core.origin import Origin, Take
-from .._native import Source
+from .._native import Source, View
 from .._runtime.placement import Placement
 
 
@@ -17,9 +17,9 @@ class Claim:
         self._taken: tuple[Origin, int] | None = None
 
     def __enter__(self) -> Take:
-        return self._take
+        return self.take
 
-    def _take(self, count: int) -> Origin:
+    def take(self, count: int) -> Origin:
         origin: Origin = self._source.take(count)
         self._taken = origin, count
         return origin
@@ -27,6 +27,25 @@ class Claim:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if self._taken and isinstance(error, Exception):
             self._source.give_back(*self._taken)
+
+
+class LoneTurn:
+    """The Turn of a Generator."""
+
+    __slots__ = ("_claim", "placement", "states")
+
+    def __init__(self, source: Source) -> None:
+        self._claim, self.placement = Claim(source), source.placement
+        self.states: View | None = None
+
+    def __enter__(self) -> LoneTurn:
+        return self
+
+    def take(self, count: int, may_wait: bool, /) -> Origin:
+        return self._claim.take(count)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._claim.__exit__(kind, error, traceback)
 
 
 class Claiming:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict, overload
 
 from .._core.checks import as_count, as_unsigned
 from .._core.origin import (
@@ -15,12 +15,17 @@ from .._core.origin import (
     key_and_sequence,
     to_state,
 )
-from .._core.types import Allocator, DeviceLike, EngineName, Like, SeedLike
+from .._core.types import Allocator, DeviceLike, EngineName, IndexLike, IndexScalar, Like, SeedLike
 from .._native import Source, new_source
+from .._ops.new_states import children
 from .._runtime.placement import as_placement
+from .array import GeneratorArray
+from .array_draws import ArrayDraws
+from .claim import LoneTurn
 from .exports import Exports
 from .lazy import LazySamplers
 from .sampler_types import Samplers
+from .sequences import Sequences
 from .shuffles import Shuffles
 
 if TYPE_CHECKING:
@@ -29,7 +34,7 @@ if TYPE_CHECKING:
 MAX_SPAWN = 2**24
 
 
-class Generator(Shuffles, Exports, Samplers):
+class Generator(Shuffles, Sequences, ArrayDraws, Exports, Samplers):
     """Random values that each have an address: the same on every device, however a draw is cut.
 
     `seed` is a non-negative integer, a list of them, a SeedSequence, or None for the operating
@@ -165,15 +170,30 @@ class Generator(Shuffles, Exports, Samplers):
         positions = range(first.position, first.position + count)
         return [self._starting_at(first.derive(SPAWN_DOMAIN, n)) for n in positions]
 
-    def child(self, index: SupportsIndex, *indices: SupportsIndex) -> Self:
-        """The independent generator of `index`, which is below 2^64, whatever the position.
+    @overload
+    def child(self, index: IndexScalar, *indices: IndexScalar) -> Self: ...  # type: ignore[overload-overlap]
+    @overload
+    def child(self, index: IndexLike, *indices: IndexLike) -> GeneratorArray: ...  # type: ignore[overload-overlap]
+    @overload
+    def child(self, index: SupportsIndex | str, *indices: SupportsIndex | str) -> Self: ...
+    def child(self, index: object, *indices: object) -> Self | GeneratorArray:
+        """The independent generator of `index`, a name or a number below 2^64, at any position.
 
-        Further `indices` go deeper: `child(a, b)` is `child(a).child(b)`.
+        Further `indices` go deeper: `child(a, b)` is `child(a).child(b)`. Any of them may be an
+        array of integers, or a list. They broadcast, and the result is a GeneratorArray.
 
-        >>> rng.child(3, 7).random() == rng.child(3).child(7).random()
+        >>> rng.child(3, "noise").random() == rng.child(3).child("noise").random()
+        True
+        >>> rng.child([3, 5, 8], "noise")[0].random() == rng.child(3, "noise").random()
         True
         """
-        return self._with(self._source.child(index, *indices))
+        source = self._source.child(index, *indices)
+        if source is not None:
+            return self._with(source)
+        return GeneratorArray._of(children(self._origin, self._placement, (index, *indices)))
+
+    def _turn(self) -> LoneTurn:
+        return LoneTurn(self._source)
 
     def _starting_at(self, origin: Origin) -> Self:
         return self._with(new_source(origin, self._placement))
@@ -202,6 +222,9 @@ class Generator(Shuffles, Exports, Samplers):
             f"Generator({self.key}, engine={self.engine!r}, device={self.device!r}, "
             f"sequence={self.sequence}, position={self.position}{like})"
         )
+
+
+GeneratorArray._lone = Generator
 
 
 class _Options(TypedDict, total=False):

@@ -1,7 +1,7 @@
-"""The samplers, under the two names that sampler_types.pyi types: eager and lazy."""
+"""The samplers, under the names that sampler_types.pyi types: eager, of an array, and lazy."""
 
 from .samplers import Samplers
 
-LazySamplers = Samplers
+ArraySamplers = LazySamplers = Samplers
 
-__all__ = ["LazySamplers", "Samplers"]
+__all__ = ["ArraySamplers", "LazySamplers", "Samplers"]

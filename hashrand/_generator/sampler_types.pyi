@@ -912,6 +912,397 @@ class Samplers(Drawing):
     def zipf(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
         out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
 
+class ArraySamplers(Drawing):
+    @overload
+    def random(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None) -> Array:
+        """Uniform on [0, 1), evenly spaced at the dtype's full precision."""
+    @overload
+    def random(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: Out = ...,
+        stream: StreamLike | None = None) -> Out: ...
+
+    @overload
+    def uniform(self, low: RealLike = 0.0, high: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Uniform on [low, high)."""
+    @overload
+    def uniform(self, low: RealLike = 0.0, high: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def standard_normal(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None) -> Array:
+        """Normal with mean 0 and variance 1: density exp(-x^2 / 2) / sqrt(2 pi)."""
+    @overload
+    def standard_normal(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None) -> Out: ...
+
+    @overload
+    def normal(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Normal with mean `loc` and standard deviation `scale`."""
+    @overload
+    def normal(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def standard_exponential(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        method: ExponentialMethod = "zig", out: None = None,
+        stream: StreamLike | None = None) -> Array:
+        """Exponential with mean 1: density exp(-x) for x > 0."""
+    @overload
+    def standard_exponential(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        method: ExponentialMethod = "zig", out: Out = ...,
+        stream: StreamLike | None = None) -> Out: ...
+
+    @overload
+    def exponential(self, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Exponential with mean `scale`: density exp(-x / scale) / scale for x > 0."""
+    @overload
+    def exponential(self, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def poisson(self, lam: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Poisson with mean `lam`: P(k) = lam^k exp(-lam) / k! for k >= 0."""
+    @overload
+    def poisson(self, lam: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def binomial(self, n: IntegerLike, p: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """The successes in `n` independent trials of chance `p`."""
+    @overload
+    def binomial(self, n: IntegerLike, p: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def hypergeometric(self, ngood: IntegerLike, nbad: IntegerLike, nsample: IntegerLike,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: None = None,
+        stream: StreamLike | None = None, check: bool = True) -> Array:
+        """The good items among `nsample` drawn without replacement from `ngood + nbad`."""
+    @overload
+    def hypergeometric(self, ngood: IntegerLike, nbad: IntegerLike, nsample: IntegerLike,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: Out = ...,
+        stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def standard_gamma(self, shape: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Gamma with scale 1: density x^(shape - 1) exp(-x) / Gamma(shape) for x > 0."""
+    @overload
+    def standard_gamma(self, shape: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def gamma(self, shape: RealLike, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Gamma: density proportional to x^(shape - 1) exp(-x / scale) for x > 0."""
+    @overload
+    def gamma(self, shape: RealLike, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def chisquare(self, df: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """Chi-square with `df` degrees of freedom: gamma with shape df / 2 and scale 2."""
+    @overload
+    def chisquare(self, df: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def beta(self, a: RealLike, b: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Beta: density x^(a - 1) (1 - x)^(b - 1) / B(a, b) on [0, 1]."""
+    @overload
+    def beta(self, a: RealLike, b: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def f(self, dfnum: RealLike, dfden: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Fisher's F: the ratio of two chi-square variates, each over its degrees of freedom."""
+    @overload
+    def f(self, dfnum: RealLike, dfden: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def bits(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: None = None,
+        stream: StreamLike | None = None) -> Array:
+        """The engine's raw words, in which every bit is a fair coin."""
+    @overload
+    def bits(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: Out = ...,
+        stream: StreamLike | None = None) -> Out: ...
+
+    @overload
+    def integers(self, low: IntegerLike, high: IntegerLike | None = None,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, endpoint: bool = False,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """Exactly uniform integers in [low, high), or in [low, high] with `endpoint`."""
+    @overload
+    def integers(self, low: IntegerLike, high: IntegerLike | None = None,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, endpoint: bool = False,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def laplace(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Laplace: density exp(-|x - loc| / scale) / (2 scale)."""
+    @overload
+    def laplace(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def logistic(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Logistic: P(X <= x) = 1 / (1 + exp(-(x - loc) / scale))."""
+    @overload
+    def logistic(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def gumbel(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Gumbel, the law of maxima: P(X <= x) = exp(-exp(-(x - loc) / scale))."""
+    @overload
+    def gumbel(self, loc: RealLike = 0.0, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def standard_cauchy(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None) -> Array:
+        """Cauchy with median 0 and quartiles -1 and 1: density 1 / (pi (1 + x^2))."""
+    @overload
+    def standard_cauchy(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None) -> Out: ...
+
+    @overload
+    def rayleigh(self, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Rayleigh with mode `scale`: P(X > x) = exp(-x^2 / (2 scale^2)) for x > 0."""
+    @overload
+    def rayleigh(self, scale: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def pareto(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """Pareto II, or Lomax: P(X > x) = (1 + x)^-a for x > 0."""
+    @overload
+    def pareto(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def power(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """The power law on [0, 1]: P(X <= x) = x^a."""
+    @overload
+    def power(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def weibull(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """Weibull with scale 1: P(X > x) = exp(-x^a) for x > 0."""
+    @overload
+    def weibull(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def triangular(self, left: RealLike, mode: RealLike, right: RealLike,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: None = None,
+        stream: StreamLike | None = None, check: bool = True) -> Array:
+        """A density that rises linearly from `left` to `mode` and falls linearly to `right`."""
+    @overload
+    def triangular(self, left: RealLike, mode: RealLike, right: RealLike,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: Out = ...,
+        stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def lognormal(self, mean: RealLike = 0.0, sigma: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Log-normal: the exponential of `normal(mean, sigma)`."""
+    @overload
+    def lognormal(self, mean: RealLike = 0.0, sigma: RealLike = 1.0, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def negative_binomial(self, n: RealLike, p: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """The failures before success number `n`, in independent trials of chance `p`."""
+    @overload
+    def negative_binomial(self, n: RealLike, p: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def noncentral_chisquare(self, df: RealLike, nonc: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """The sum of `df` squared normals of variance 1, whose squared means add up to `nonc`."""
+    @overload
+    def noncentral_chisquare(self, df: RealLike, nonc: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def noncentral_f(self, dfnum: RealLike, dfden: RealLike, nonc: RealLike,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: None = None,
+        stream: StreamLike | None = None, check: bool = True) -> Array:
+        """As `f`, with `noncentral_chisquare(dfnum, nonc)` in the numerator."""
+    @overload
+    def noncentral_f(self, dfnum: RealLike, dfden: RealLike, nonc: RealLike,
+        size: ShapeLike | None = None, dtype: DTypeLike | None = None, out: Out = ...,
+        stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def standard_t(self, df: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Student's t: density proportional to (1 + x^2 / df)^(-(df + 1) / 2)."""
+    @overload
+    def standard_t(self, df: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def wald(self, mean: RealLike, scale: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Inverse Gaussian, with mean `mean` and variance mean^3 / scale."""
+    @overload
+    def wald(self, mean: RealLike, scale: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def vonmises(self, mu: RealLike, kappa: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Von Mises angles: density proportional to exp(kappa cos(x - mu)) on [-pi, pi]."""
+    @overload
+    def vonmises(self, mu: RealLike, kappa: RealLike, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def truncated_normal(self, low: RealLike, high: RealLike, loc: RealLike = 0.0,
+        scale: RealLike = 1.0, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """`normal(loc, scale)` given that it lies in [low, high]."""
+    @overload
+    def truncated_normal(self, low: RealLike, high: RealLike, loc: RealLike = 0.0,
+        scale: RealLike = 1.0, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def dirichlet(self, alpha: RealArray, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Rows that sum to 1, with density proportional to the product of x[j]^(alpha[j] - 1)."""
+    @overload
+    def dirichlet(self, alpha: RealArray, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def multinomial(self, n: IntegerLike, pvals: RealArray, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Rows that count how often each outcome occurs in `n` independent trials."""
+    @overload
+    def multinomial(self, n: IntegerLike, pvals: RealArray, size: ShapeLike | None = None,
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def multivariate_hypergeometric(self, colors: IntegerArray, nsample: IntegerLike,
+        size: ShapeLike | None = None, method: HypergeometricMethod = "marginals",
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True) -> Array:
+        """Rows that count the items of each colour among `nsample` drawn without replacement."""
+    @overload
+    def multivariate_hypergeometric(self, colors: IntegerArray, nsample: IntegerLike,
+        size: ShapeLike | None = None, method: HypergeometricMethod = "marginals",
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True) -> Out: ...
+
+    @overload
+    def multivariate_normal(self, mean: RealArray, cov: RealArray, size: ShapeLike | None = None,
+        check_valid: CheckValid = "warn", tol: RealScalar = 1e-08, *, method: FactorMethod = "svd",
+        dtype: DTypeLike | None = None, out: None = None, stream: StreamLike | None = None,
+        check: bool = True, pivot: bool = True) -> Array:
+        """Normal rows with mean `mean` and covariance matrix `cov`."""
+    @overload
+    def multivariate_normal(self, mean: RealArray, cov: RealArray, size: ShapeLike | None = None,
+        check_valid: CheckValid = "warn", tol: RealScalar = 1e-08, *, method: FactorMethod = "svd",
+        dtype: DTypeLike | None = None, out: Out = ..., stream: StreamLike | None = None,
+        check: bool = True, pivot: bool = True) -> Out: ...
+
+    @overload
+    def bernoulli(self, p: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """True with chance `p`, which is in [0, 1]."""
+    @overload
+    def bernoulli(self, p: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def geometric(self, p: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """The trials up to and including the first success: P(k) = (1 - p)^(k - 1) p."""
+    @overload
+    def geometric(self, p: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def logseries(self, p: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """Logarithmic: P(k) = -p^k / (k log(1 - p)) for k >= 1."""
+    @overload
+    def logseries(self, p: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
+    @overload
+    def zipf(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: None = None, stream: StreamLike | None = None, check: bool = True) -> Array:
+        """Zipf: P(k) proportional to k^-a for 1 <= k < 2**63."""
+    @overload
+    def zipf(self, a: RealLike, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
+        out: Out = ..., stream: StreamLike | None = None, check: bool = True) -> Out: ...
+
 class LazySamplers(Drawing):
     def random(self, size: ShapeLike | None = None, dtype: DTypeLike | None = None,
         out: None = None, stream: None = None) -> LazyArray:

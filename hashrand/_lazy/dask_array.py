@@ -8,14 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from .._core.checks import Shape, brief
-from .._core.extras import install_command
+from .._core.extras import INSTALL_CUPY, install_command
 from .._runtime.placement import CUDA, Placement
 from .recipe import Recipe
 
-_CURES = {
-    "dask.array": install_command("dask"),
-    "cupy": "pip install cupy-cuda13x, or cupy-cuda12x for CUDA 12",
-}
+_CURES = {"dask.array": install_command("dask"), "cupy": INSTALL_CUPY}
 
 
 def _needed(module: str) -> Any:

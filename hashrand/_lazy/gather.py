@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from .._core.indices import any_outside
 from .._core.views import as_ndarray, overlap
 from .._native import Queue, View, host_view
 from .._runtime.transfer import to_numpy
@@ -22,15 +23,10 @@ def check_arrays(queue: Queue, selection: Selection, out: View) -> None:
         if not view.on_gpu:
             as_place(int(as_ndarray(view).min()), axis, length)
             as_place(int(as_ndarray(view).max()), axis, length)
-        elif any_outside(queue, view, length):
+        elif any_outside(queue, view, -length, length):
             raise out_of_range("an index on the GPU", axis, length)
         if overlap(out, view):
             raise ValueError("out overlaps the array of indices")
-
-
-def any_outside(queue: Queue, indices: View, length: int) -> bool:
-    """An index is in range just if `integers` would take it as `low`, for a dtype of that range."""
-    return queue.has_fault("Integers", (indices, length - 1, 1, -length, length - 1))
 
 
 def on_host(array: Indices) -> NDArray:

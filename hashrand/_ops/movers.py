@@ -12,6 +12,7 @@ from .._core.dtypes import INT32, INT64
 from .._core.origin import Origin
 from .._core.views import as_bytes, as_ndarray, overlap
 from .._native import Queue, View, host_view
+from .states import Origins
 
 _HOST_WIDE_ROW = 256  # from here on, following cycles beats a copy
 _HOST_SHORT_LINE = 1 << 15  # its keys stay in the cache
@@ -23,7 +24,7 @@ EIGHTH_LIMIT = 240 << 20  # larger arrays save a sixteenth of their rows
 class Lines(NamedTuple):
     """Positions from the origin's on, as (outer, length, inner), to be sorted along `length`."""
 
-    origin: Origin
+    origin: Origin | Origins
     length: int
     outer: int = 1
     inner: int = 1

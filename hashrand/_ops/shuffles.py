@@ -12,10 +12,11 @@ from .._core.checks import as_axis, as_int
 from .._core.dtypes import INT64
 from .._core.origin import Take
 from .._core.views import array_view, as_ndarray, c_strides, hides_items, numpy_dtype, overlap
-from .._native import View, host_view, open_queue, writable_view
+from .._native import Queue, View, check_layout, host_view, open_queue, writable_view
 from .._runtime.placement import ON_HOST, Placement
 from . import containers, records
 from .movers import Lines, Mover, mover_for
+from .states import States
 
 
 def permutation(take: Take, placement: Placement, x: Any, axis: Any, stream: Any) -> Any:
@@ -76,26 +77,61 @@ def permuted(take: Take, placement: Placement, x: Any, axis: Any, out: Any, stre
     else:
         axis = as_axis(axis, len(shape))
         sizes = shape[axis], prod(shape[:axis]), prod(shape[axis + 1 :])
-    if to is not None:
-        if to.shape != shape:
-            raise ValueError(f"out must have the shape of x, {shape}, not {to.shape}")
-        source = _as_dtype_of(to, source)
+    source = _fitted(source, to)
     new_shape, dtype = None if to else shape, source.element or source.dtype
-    # In place, whole records move, as in NumPy.
-    keeps_gaps = to is not None and records.has_gaps(to.dtype) and not _is_same(to, source)
     with open_queue(placement, stream, to or source, [source], new_shape, dtype) as queue:
-        if to is None:
-            out, to = queue.result, queue.target
         source = queue.resident(source)
-        lines = Lines(take(source.size), *sizes)
-        if source.size and source.itemsize:
-            to.mark_written()
-            mover = mover_for(queue)
-            whole = mover.scratch(shape, to.dtype) if keeps_gaps else to
-            _permute(mover, lines, whole, source, axis)
-            if keeps_gaps:
-                records.copy_fields(mover, to, whole)
-        return out
+        _permute_whole(queue, Lines(take(source.size), *sizes), to, source, axis)
+        return out if to else queue.result
+
+
+def permuted_each(states: States, x: Any, axis: Any, out: Any, stream: Any, check: bool) -> Any:
+    source, view = array_view("x", x), states.view()
+    to = None if out is None else writable_view("out", out, "a NumPy or GPU array")
+    shape, own_axes = source.shape, len(view.shape) - 1
+    if hides_items(x) or isinstance(out, np.ma.MaskedArray):
+        raise TypeError("x or out is a masked array, whose mask would stay behind")
+    if view.on_gpu and source.dtype.hasobject:
+        raise TypeError("x holds Python objects, but the generators' states are on the GPU")
+    check_layout("x's shape", shape, view, to)
+    if len(shape) == own_axes:
+        raise TypeError(f"x has shape {shape}, so a generator's part has nothing to shuffle")
+    if axis is None:
+        sizes = prod(shape[own_axes:]), prod(shape[:own_axes]), 1
+    elif (axis := as_axis(axis, len(shape))) < own_axes:
+        raise ValueError(f"axis {axis} runs across the generators: it must be {own_axes} or more")
+    else:
+        sizes = shape[axis], prod(shape[:axis]), prod(shape[axis + 1 :])
+    source = _fitted(source, to)
+    new_shape, dtype = None if to else shape, source.element or source.dtype
+    with open_queue(states.placement, stream, to, [source], new_shape, dtype, view) as queue:
+        if source.size:
+            source = queue.resident(source)
+            origins = states.take(view, source.size, check and not queue.is_captured)
+            _permute_whole(queue, Lines(origins, *sizes), to, source, axis)
+            queue.advance(origins, None, None)
+        return out if to else queue.result
+
+
+def _fitted(source: View, out: View | None) -> View:
+    if out is not None and out.shape != source.shape:
+        raise ValueError(f"out must have the shape of x, {source.shape}, not {out.shape}")
+    return source if out is None else _as_dtype_of(out, source)
+
+
+def _permute_whole(
+    queue: Queue, lines: Lines, out: View | None, source: View, axis: int | None
+) -> None:
+    if not (source.size and source.itemsize):
+        return
+    # In place, whole records move, as in NumPy.
+    keeps_gaps = out is not None and records.has_gaps(out.dtype) and not _is_same(out, source)
+    to, mover = out or queue.target, mover_for(queue)
+    to.mark_written()
+    whole = mover.scratch(to.shape, to.dtype) if keeps_gaps else to
+    _permute(mover, lines, whole, source, axis)
+    if keeps_gaps:
+        records.copy_fields(mover, to, whole)
 
 
 def _is_same(one: View, other: View) -> bool:
@@ -147,7 +183,9 @@ def _permute(mover: Mover, lines: Lines, to: View, source: View, axis: int | Non
         source = spare
     if axis is None:
         flat = to if to.is_contiguous else mover.scratch(to.shape, to.dtype)
-        mover.take(flat.relaid(order.shape), source.relaid(order.shape), order, 0)
+        rows = order.shape if lines.outer == 1 else (lines.outer, lines.length)
+        take = mover.take if lines.outer == 1 else mover.take_along
+        take(flat.relaid(rows), source.relaid(rows), order.relaid(rows), len(rows) - 1)
         if flat is not to:
             mover.copy(to, flat)
         return

@@ -59,7 +59,7 @@ def why_too_old(architecture: int) -> str | None:
     if architecture < _OLDEST_ARCHITECTURE:
         return f"{gpu} is below {_OLDEST_ARCHITECTURE / 10:.1f}; set HASHRAND_DEVICE=cpu"
     if architecture < min(_call(nvrtc.nvrtcGetSupportedArchs)):
-        cure = install_command("cuda12", with_pycuda=False)
+        cure = install_command("gpu12")
         return f"{gpu} is too old for NVRTC {nvrtc_version()[0]}; {cure}"
     return None
 

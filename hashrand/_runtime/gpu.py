@@ -58,7 +58,8 @@ def obstacle(need_pycuda: bool = True) -> Obstacle | None:
     major = driver_version() // 1000
     if major < 12:
         return Obstacle(f"the driver supports only CUDA {major}; update it")
-    cure = install_command(f"cuda{min(major, 13)}", need_pycuda)
+    series = min(major, 13)
+    cure = install_command(f"gpu{series}")  # PyCUDA would not build without the toolkit
     try:
         from .compiler import nvrtc_version, why_too_old
 
@@ -72,7 +73,11 @@ def obstacle(need_pycuda: bool = True) -> Obstacle | None:
         try:
             import pycuda.gpuarray  # noqa: F401
         except (ImportError, OSError) as error:
-            return Obstacle(f"PyCUDA cannot be imported ({_first_line(error)}); {cure}")
+            return Obstacle(
+                f"PyCUDA cannot be imported ({_first_line(error)}). like='torch' and like='cupy' "
+                "do without it. To get it, `conda install -c conda-forge pycuda`, or with the "
+                f"toolkit's nvcc on the PATH: {install_command(f'cuda{series}')}"
+            )
     return None
 
 

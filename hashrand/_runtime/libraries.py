@@ -13,12 +13,13 @@ from .. import _native
 from .._core.checks import Shape
 from .._core.dtypes import DType
 from .._core.errors import DeviceError
+from .._core.extras import INSTALL_CUPY
 
 # (shape, dtype, GPU) -> an array, or None if the library has no such array. The GPU is None for the
 # host and -1 for the library's current one.
 Make = Callable[[Shape, DType | np.dtype[Any], int | None], object]
 
-_PACKAGES = {"torch": "PyTorch", "cupy": "CuPy"}
+_PACKAGES = {"torch": ("PyTorch", "pip install torch"), "cupy": ("CuPy", INSTALL_CUPY)}
 
 
 @cache
@@ -26,7 +27,8 @@ def library(like: str) -> Any:
     try:
         return importlib.import_module(like)
     except ImportError as error:
-        raise ImportError(f"like={like!r} needs {_PACKAGES[like]}, which is missing") from error
+        title, cure = _PACKAGES[like]
+        raise ImportError(f"like={like!r} needs {title}, which is missing: {cure}") from error
 
 
 @cache

@@ -127,7 +127,7 @@ class Session(ExitStack):
                 if self._json:
                     write_all(self._json, memoryview(to_json(report).encode()))
         finally:
-            print(_summary(report))
+            print(summary(report))
         return 0 if passed else 1
 
 
@@ -153,7 +153,7 @@ def to_json(report: dict[str, Any]) -> str:
     )
 
 
-def _summary(report: dict[str, Any]) -> str:
+def summary(report: dict[str, Any]) -> str:
     tally = Counter(result["assessment"] for result in report["results"])
     verdict = "PASSED" if report["passed"] else "FAILED" if tally["FAILED"] else "INCOMPLETE"
     headline = (

@@ -55,9 +55,9 @@ def checks(device: str) -> Iterator[tuple[str, Callable[[], bool]]]:
     yield "md5 against hashlib", partial(_matches_hashlib, device)
     has_bfloat = find_spec("ml_dtypes") is not None
     for answer in load_answers():
-        if has_bfloat or answer["options"].get("dtype") != "bfloat16":
+        if has_bfloat or "bfloat16" not in str(answer):
             for engine in ENGINES:
-                label = f"{engine} {answer['method']} {answer['arguments']} {answer['options']}"
+                label = " ".join([engine, *(str(answer[k]) for k in answer if k not in ENGINES)])
                 yield label, partial(_matches_answer, answer, engine, device)
 
 
@@ -67,8 +67,20 @@ def load_answers() -> list[dict[str, Any]]:
 
 def digest(call: dict[str, Any], engine: EngineName, device: str) -> str:
     rng = Generator(SEED, engine=engine, device=device, sequence=SEQUENCE, position=POSITION)
-    values = asnumpy(getattr(rng, call["method"])(*call["arguments"], **call["options"]))
+    values = asnumpy(_perform(rng, call, device))
     return hashlib.sha256(values.tobytes()).hexdigest()[:16]
+
+
+def _perform(owner: Any, call: dict[str, Any], device: str) -> Any:
+    """An argument that is itself a call is drawn from seed 0. `then` is a call on the result."""
+
+    def given(value: Any) -> Any:
+        is_call = isinstance(value, dict)
+        return _perform(Generator(0, device=device), value, device) if is_call else value
+
+    options = {name: given(value) for name, value in call["options"].items()}
+    result = getattr(owner, call["method"])(*map(given, call["arguments"]), **options)
+    return _perform(result, call["then"], device) if "then" in call else result
 
 
 def _matches_answer(answer: dict[str, Any], engine: EngineName, device: str) -> bool:

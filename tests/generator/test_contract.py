@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from cases import CASES, ROW_CASES
+from cases import CASES, PINNED, without_digests
 from helpers import assert_same, portable_code, to_device
 from hypothesis import given
 from hypothesis import strategies as st
@@ -124,11 +124,9 @@ def test_gpu_equals_cpu(engine, case):
     assert_same(on_gpu, on_cpu)
 
 
-@pytest.mark.parametrize("case", CASES + ROW_CASES, ids=str)
-def test_known_answers_pin_the_case(case):
-    call = [case.method, list(case.arguments), {"size": selftest.SIZE, "dtype": case.dtype}]
-    pinned = [[a["method"], a["arguments"], a["options"]] for a in selftest.load_answers()]
-    assert call in pinned, "run tools/pin_known_answers.py"
+def test_known_answers_pin_every_call():
+    pinned = list(map(without_digests, selftest.load_answers()))
+    assert [call for call in PINNED if call not in pinned] == [], "run tools/pin_known_answers.py"
 
 
 @pytest.mark.parametrize("part", range(8))

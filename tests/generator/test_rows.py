@@ -295,6 +295,6 @@ def test_long_rows_are_the_same_on_the_gpu(engine, dtype, length):
 def test_chances_that_sum_a_little_past_one_are_scaled(rng, dtype, excess):
     pvals = (np.array([0.5, 0.3, 0.2, 0]) * (1 + excess)).astype(dtype)
     counts = asnumpy(rng.multinomial(10**14, pvals))
-    np.testing.assert_allclose(counts / 10**14, pvals / pvals.sum(dtype=float), 2e-6)
+    np.testing.assert_allclose(counts / 10**14, pvals.astype(float) / pvals.sum(dtype=float), 2e-6)
     with pytest.raises(ValueError, match="sum to at most 1"):
         rng.multinomial(5, pvals * pvals.dtype.type(1.04))

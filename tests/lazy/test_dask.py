@@ -113,6 +113,8 @@ def test_a_cluster_survives_losing_a_worker(tmp_path, like):
     # Without a dashboard the scheduler still serves HTTP.
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with (
+        # The oldest scheduler that is allowed loses track of queued tasks when a worker dies.
+        pytest.importorskip("dask").config.set({"distributed.scheduler.worker-saturation": "inf"}),
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         distributed.Client(cluster) as client,
     ):
