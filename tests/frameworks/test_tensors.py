@@ -147,7 +147,7 @@ def test_a_sequence_of_tensor_rows_keeps_them():
     assert_same(rows.data, Generator(1).permutation(table))
 
 
-def test_a_dtensor_is_refused_and_its_shard_is_filled():
+def test_a_dtensor_is_only_a_samplers_out():
     run_python(
         """
         import pytest, torch, torch.distributed as dist, hashrand
@@ -159,13 +159,14 @@ def test_a_dtensor_is_refused_and_its_shard_is_filled():
         lazy = rng.at(0).lazy.normal(size=8, dtype="f4")
         for call in (
             rng.normal, rng.shuffle, rng.permutation, rng.permuted, rng.choice, hashrand.asnumpy,
-            lambda x: rng.normal(out=x), lambda x: rng.normal(out=torch.nn.Parameter(x)[2:]),
             lambda x: lazy.read(out=x), lambda x: lazy[x.long()],
         ):
             with pytest.raises(TypeError, match="DTensor with no memory"):
                 call(x)
-        rng.normal(out=x.to_local())
-        assert x.full_tensor().tolist() == lazy[:].tolist()
+        for out in (x, x.to_local()):
+            x.zero_()
+            rng.at(0).normal(out=out)
+            assert x.full_tensor().tolist() == lazy[:].tolist()
         dist.destroy_process_group()
         """,
         GLOO_SOCKET_IFNAME="lo",
