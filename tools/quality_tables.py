@@ -15,7 +15,7 @@ from hashrand.cli.sizes import format_size
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 REGION = re.compile(r"(<!-- tools/quality_tables.py -->\n).*(<!-- end -->\n)", re.DOTALL)
 # These have a row even without a report, which says so.
-LONG_RUNS = [("Dieharder", "full"), ("TestU01", "Crush")]
+LONG_RUNS = [("Dieharder", "full"), ("TestU01", "BigCrush"), ("TestU01", "Crush")]
 
 
 def load_reports(folder):

@@ -82,6 +82,14 @@ def test_a_bad_stream_fails(capsys):
 
 
 @needs_dieharder
+def test_the_start_of_a_shuffled_range_passes_the_quick_form():
+    order = hashrand.Generator(1, device="cpu").shuffled_range(2**32)
+    order.read(slice(10**8), dtype=np.uint32).tofile("order")
+    status, report = run_test("--quick --file order")
+    assert (status, report["problems"], len(report["results"])) == (0, [], 40)
+
+
+@needs_dieharder
 def test_a_short_file_is_not_rewound(capsys):
     hashrand.Generator(1).tofile("short", 10**6)
     status, report = run_test("--file short")
@@ -242,6 +250,26 @@ def test_small_crush_notices_an_early_end():
     assert (status, report["problems"][0]) == (1, EARLY_END)
 
 
+def run_by_test(arguments):
+    command = [sys.executable, ROOT / "tools" / "crush_by_test.py", "--battery", "SmallCrush"]
+    command += ["--json", "report", *arguments.split()]
+    return subprocess.run(command, capture_output=True, text=True), read_report()
+
+
+@needs_testu01
+def test_a_battery_run_test_by_test_resumes_and_keeps_to_its_stream():
+    ran, begun = run_by_test("--seed 1 --engine md5 --limit 2")
+    assert (ran.returncode, begun["problems"]) == (1, ["2 of 10 tests have run"])
+
+    ran, kept = run_by_test("--seed 2 --engine md5")
+    assert ran.returncode == 1 and "another run" in ran.stderr and kept == begun
+
+    ran, whole = run_by_test("--seed 1 --engine MD5 --jobs 2")
+    assert (ran.returncode, whole["passed"], len(whole["results"])) == (0, True, 15)
+    assert whole["tests"][:2] == begun["tests"] and whole["results"][:2] == begun["results"]
+    assert [int(test["position"]) for test in whole["tests"]] == [t * 2**40 for t in range(10)]
+
+
 def test_both_tails_of_testu01_count():
     assess = runpy.run_path(ROOT / "tools" / "crush.py")["assess"]
     assessments = [assess(p) for p in (0, 1e-4, 0.5, 1 - 1e-4, 1)]
@@ -264,7 +292,7 @@ def test_the_quality_page_follows_the_reports(tmp_path):
         update(["--check"], tmp_path)
     update([], tmp_path)
     page = (tmp_path / "quality.md").read_text()
-    assert page.count("| no finished run |") == 3
+    assert page.count("| no finished run |") == 5
     assert "[**failed** diehard_sums](results/full.json)" in page
     assert "| weak at 7 samples; failed at 100 |" in page
     assert "| 1e-08 | failed (Dieharder marks this test 'do not use') |" in page
