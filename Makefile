@@ -1,10 +1,12 @@
 # The targets make their own environment in .venv. With PYTHON=... they use that interpreter's
 # packages instead and install nothing.
 ifeq ($(origin PYTHON),command line)
+PACKAGE :=
 ENVIRONMENT :=
 FRAMEWORKS :=
 else
 PYTHON := .venv/bin/python
+PACKAGE := .venv/package
 ENVIRONMENT := .venv/installed
 FRAMEWORKS := .venv/frameworks
 endif
@@ -13,25 +15,32 @@ export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
 NATIVE := hashrand/_native.abi3.so
 WORKERS := -n auto --maxprocesses 8 --dist worksteal
 OLDEST := build/oldest
+REPORTS := build
+
+# An extra's packages by name: `pip install '.[test]'` would compile the extension again.
+install_extra = $(PYTHON) -m pip install --quiet --no-compile \
+  $$(sed -n '/^$(1) =/,/^[^ ]/s/^  *//p' setup.cfg)
 
 .PHONY: demo setup test test-frameworks test-oldest test-gpu sanitize lint kernels bench accuracy \
-  laws crush notebooks results clean
+  laws crush bigcrush aarch64 wheel notebooks results clean
 
-demo: setup
+demo: $(PACKAGE) $(NATIVE)
 	$(PYTHON) examples/demo.py
 
 setup: $(ENVIRONMENT) $(NATIVE)
 
-.venv/installed: setup.cfg
+.venv/package: setup.cfg
 	test -x $(PYTHON) || python3 -m venv .venv
-	$(PYTHON) -m pip install --quiet --no-compile --editable '.[test]'
+	$(PYTHON) -m pip install --quiet --no-compile --editable .
 	sh tools/install_cuda_extra.sh $(PYTHON)
 	touch $@ $(NATIVE)
 
-# The extra's packages by name: `pip install '.[frameworks]'` would compile the extension again.
+.venv/installed: .venv/package
+	$(call install_extra,test)
+	touch $@
+
 .venv/frameworks: .venv/installed
-	$(PYTHON) -m pip install --quiet --no-compile \
-	  $$(sed -n '/^frameworks =/,/^[^ ]/s/^  *//p' setup.cfg)
+	$(call install_extra,frameworks)
 	touch $@
 
 # Each lower bound of NumPy and Dask becomes a pin. That NumPy has no wheel after Python 3.11.
@@ -41,7 +50,8 @@ $(OLDEST)/installed: setup.cfg
 	$(OLDEST)/bin/python -m pip install --quiet --editable '.[test]' -r $(OLDEST)/pins.txt
 	touch $@
 
-$(NATIVE): setup.py $(shell find native cuda -type f) | $(ENVIRONMENT)
+$(NATIVE): setup.py $(shell find native cuda -type f) | $(PACKAGE)
+	$(if $(PACKAGE),$(PYTHON) -m pip install --quiet 'setuptools>=70.1')
 	$(PYTHON) setup.py --quiet build_ext --inplace
 	touch $@
 
@@ -68,6 +78,7 @@ lint: setup
 	$(PYTHON) -m mypy
 	$(PYTHON) -c 'from importlinter.cli import lint_imports_command as run; run()'
 	$(PYTHON) tools/make_stubs.py --check
+	$(PYTHON) tools/make_keyed.py --check
 	$(PYTHON) tools/make_tables.py --check
 	$(PYTHON) tools/performance_tables.py --check
 
@@ -86,6 +97,20 @@ crush: setup
 	  $(PYTHON) tools/crush.py --engine $$engine --seed 1 \
 	    --json build/crush-$$engine.json --force $(ARGS) || status=1; \
 	done; exit $$status
+
+# Hours of work, resumed from the reports in REPORTS. ARGS='--jobs 8' uses more cores.
+bigcrush: setup
+	mkdir -p $(REPORTS)
+	status=0; for engine in philox md5; do \
+	  $(PYTHON) tools/crush_by_test.py --engine $$engine --seed 1 \
+	    --json $(REPORTS)/bigcrush-$$engine.json $(ARGS) || status=1; \
+	done; exit $$status
+
+aarch64: setup
+	sh tools/check_aarch64.sh $(PYTHON)
+
+wheel:
+	sh tools/build_wheel.sh
 
 notebooks: setup
 	$(PYTHON) tools/run_notebooks.py

@@ -61,7 +61,8 @@ def test_the_source_archive_has_tests_that_run(tmp_path, python):
         paths = (path.relative_to(root) for path in root.glob("*/**/*") if path.is_file())
         return {p for p in paths if not re.search(r"__pycache__|egg-info|hashrand/include", str(p))}
 
-    python("-m", "build", "--sdist", "--no-isolation", "--outdir", "dist", "source", PYTHONPATH="")
+    here = ("--no-isolation", "--skip-dependency-check")  # an archive needs no NumPy 2
+    python("-m", "build", "--sdist", *here, "--outdir", "dist", "source", PYTHONPATH="")
     (archive,) = (tmp_path / "dist").iterdir()
     python("-m", "tarfile", "--extract", archive, "unpacked")
     (root,) = (tmp_path / "unpacked").iterdir()
