@@ -88,12 +88,10 @@ def jax_call(method: str, out: Any) -> Call | None:
 def on_gpu(report: Report) -> None:
     from pycuda import curandom
 
-    from hashrand._runtime.driver import call, cu
-
     rng = hashrand.Generator(1, device="cuda")
     spare = rng.bits(GIB // 4 + 4)
     memory = spare[:-4]
-    memset = partial(call, cu.cuMemsetD8Async, memory.ptr, 0x5A, GIB, 0)
+    memset = peers.memset(memory.ptr, GIB)
     xorwow = curandom.XORWOWRandomNumberGenerator()
     pycuda_fills = {"bits": xorwow.fill_uniform, "random": xorwow.fill_uniform}
     pycuda_fills["standard_normal"] = xorwow.fill_normal

@@ -5,6 +5,7 @@ import os
 import re
 import statistics
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
@@ -15,30 +16,35 @@ from . import peers
 
 Call = Callable[[], Any]
 METHOD = (
-    "After a warm-up call, wall-clock time around a batch of calls and one wait for the device. "
-    "A batch lasts about 5 ms, or is one call if that takes longer. Median of 7 batches, or of 3 "
-    "if a call takes over 0.1 s. Small calls: the libraries take turns, for 31 batches of about "
-    "0.3 ms each, or 1.5 ms on the GPU."
+    "After warm-up calls, wall-clock time around a batch of calls and one wait for the device. "
+    "A batch lasts about 5 ms, or is one call if that takes longer. The libraries take turns, in "
+    "an order that rotates. Median of 7 batches, or of 3 if a call takes over 0.1 s. Small calls: "
+    "31 batches of about 0.3 ms each, or 1.5 ms on the GPU."
 )
 PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6}
 
 
-def seconds(call: Call, on_gpu: bool) -> float:
-    """The time of one call."""
+def seconds(calls: dict[str, Call], on_gpu: bool) -> dict[str, float]:
+    """The time of one call of each. They take turns, since a GPU's clock follows its load."""
 
-    def batch(calls: int) -> float:
+    def batch(call: Call, count: int) -> float:
         start = time.perf_counter()
-        for _ in range(calls - 1):
+        for _ in range(count - 1):
             call()
         result = call()
         if on_gpu:
             peers.wait(result)
-        return (time.perf_counter() - start) / calls
+        return (time.perf_counter() - start) / count
 
-    batch(1)
-    once = batch(1)
-    calls = max(1, round(0.005 / once))
-    return statistics.median(batch(calls) for _ in range(3 if once > 0.1 else 7))
+    once = {library: [batch(call, 1) for _ in range(2)][1] for library, call in calls.items()}
+    batches: dict[str, list[float]] = {library: [] for library in calls}
+    order = deque(calls)
+    for turn in range(7):
+        for library in order:
+            if turn < 3 or once[library] <= 0.1:
+                batches[library].append(batch(calls[library], max(1, round(0.005 / once[library]))))
+        order.rotate()
+    return {library: statistics.median(times) for library, times in batches.items()}
 
 
 class Loop:
@@ -130,7 +136,7 @@ class Report:
         if not self.wants(work):
             return {}
         on_gpu = self._place["device"] == "cuda"
-        times = {library: seconds(call, on_gpu) for library, call in calls.items() if call}
+        times = seconds({library: call for library, call in calls.items() if call}, on_gpu)
         if amount is None:
             values = {k: t * PER_SECOND[unit] for k, t in times.items()}
         else:
@@ -162,14 +168,8 @@ class Report:
             self.floor(work, fastest, times[fastest] / times["hashrand"], needed)
 
     def print_floors(self) -> None:
-        missed = [floor for floor in self.floors if not floor["met"]]
-        print(f"\n{len(self.floors) - len(missed)} of {len(self.floors)} goals met")
-        for floor in missed:
-            print(
-                "  missed: {work} on {device}: {ratio} times {against}, not {needed}".format(
-                    **floor
-                )
-            )
+        line = "missed: {work} on {device}: {ratio} times {against}, not {needed}"
+        print("", *(line.format(**floor) for floor in self.floors if not floor["met"]), sep="\n")
 
     def save(self, path: Path) -> None:
         """One result a line, so that a diff is readable."""

@@ -6,7 +6,8 @@ import os
 import platform
 import re
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,23 @@ def jax_call(draw: Callable[[Any, Any], Any], x64: bool = False) -> Callable[[],
         return module.jit(lambda key: draw(module.random, key)).lower(key).compile(), key
 
     return lambda: compiled()[0](compiled()[1])
+
+
+def jax_generators() -> list[str]:
+    """Those beside its default, as far as this version has them."""
+    present = []
+    for name in ("rbg", "unsafe_rbg", "threefry4x32", "philox2x32", "philox4x32"):
+        with suppress(ValueError):
+            jax().random.key(0, impl=name)
+            present.append(name)
+    return present
+
+
+def memset(address: int, size: int) -> Callable[[], Any]:
+    """The limit on writing that many bytes."""
+    from hashrand._runtime.driver import call, cu
+
+    return partial(call, cu.cuMemsetD8Async, address, 0x5A, size, 0)
 
 
 @cache
