@@ -8,7 +8,7 @@ from helpers import ROOT, run_python
 
 import hashrand
 
-PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
 EXAMPLE = re.compile(r"(<!-- gpu -->\n)?```python\n(.*?)```", re.DOTALL)
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -16,18 +16,24 @@ every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if EXAMPLE.search(p.read_text())], ids=lambda p: p.name
 )
-def test_the_examples_run(page, device):
+def test_the_examples_run(page, device, tmp_path):
     found = EXAMPLE.findall(page.read_text())
     examples = [text for needs_gpu, text in found if device == "cuda" or not needs_gpu]
     code = "\n".join(text for text in examples if "to_dask" not in text or find_spec("dask"))
-    for module in re.findall(r"^import (torch|cupy)", code, re.MULTILINE):
+    for module in re.findall(
+        r"^(?:import|from) (torch|cupy|jax|numba|triton|sklearn)", code, re.MULTILINE
+    ):
         pytest.importorskip(module)
-    assert run_python(code, HASHRAND_DEVICE=device).returncode == 0
+    (script := tmp_path / "examples.py").write_text(code)  # Triton reads a kernel's source
+    settings = {"TRITON_INTERPRET": str(int(device == "cpu")), "HASHRAND_DEVICE": device}
+    run = f"import runpy; runpy.run_path({str(script)!r})"
+    assert run_python(run, XLA_PYTHON_CLIENT_PREALLOCATE="false", **settings).returncode == 0
 
 
 @every_page
 def test_the_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = EXAMPLE.sub("", page.read_text())
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:

@@ -46,13 +46,13 @@ def test_a_hand_is_dealt_again_and_a_pickle_draws_alike():
 
 def test_a_particle_ends_where_its_own_kicks_take_it(capsys):
     shown = variables_of("particles")
-    kicks = Generator(42, device="cpu").normal(size=(32, 1000, 3), dtype=np.float32)
-    ends = kicks.cumsum(axis=1)[:, -1]  # in the example's order of addition
-    assert_same(shown["here"][[0, 2]], ends[[7, 31]])
-    assert_same(shown["there"], ends[[5, 7]])
-    size, end = capsys.readouterr().out.splitlines()
-    assert size.endswith(": 12 PB, none of it stored")
-    assert end == f"particle 7 ends at {ends[7]} | in another batch too: True"
+    rng, end = Generator(42, device="cpu"), np.zeros(3, np.float32)
+    for step in range(1000):
+        end += rng.child(7, step).normal(size=3, dtype=np.float32)
+    for ends in (shown["here"][0], shown["there"][1], shown["resumed"][0]):
+        assert_same(ends, end)
+    claims = [f"particle 7 ends at {end}", "in another batch too: True", "and after a pause: True"]
+    assert capsys.readouterr().out.splitlines() == claims
 
 
 def test_the_cluster_finds_the_largest_value_of_the_stream():
