@@ -19,6 +19,7 @@ class _DType(Protocol):
 
 ENGINES: tuple[Any, ...]  # their names
 DTYPES: tuple[tuple[str, str, int, str], ...]  # name, kind, itemsize, C++ type
+MAX_PARAMETERS: int
 SAMPLERS: tuple[tuple[str, bool], ...]  # C++ type, whether it draws rows
 PARAMETER_KINDS: tuple[str, ...]
 RULES: tuple[str, ...]

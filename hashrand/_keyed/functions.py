@@ -9,12 +9,13 @@ import numpy as np
 
 from .._core.checks import as_axis, brief
 from .._core.dtypes import FLOATS
+from .._core.indices import index_of_name
 from .._core.origin import END, key_and_sequence
 from .._core.types import DTypeLike, EngineName, IndexLike, IntegerLike, RealLike
 from .._generator import Generator, GeneratorArray
-from .._generator.functions import asnumpy
+from .._native import MAX_PARAMETERS
 from .._ops import categorical
-from .._ops.states import SPENT, WORDS
+from .._ops.states import SPENT, WORDS, words_of
 from .base import (
     OUTLINES,
     Tensor,
@@ -23,20 +24,18 @@ from .base import (
     engine_number,
     is_number,
     joint_shape,
-    on_host,
     with_axes,
 )
 from .samplers import Samplers
 
 _FLOATS = tuple(dtype.name for dtype in FLOATS)
 _INDEX_SIZES = {dtype.name: dtype.itemsize for dtype in categorical.SIGNED}
-_MOST_INDICES = 5  # of one call
 
 
 def state_words(seed: Any) -> Any:
     """The states of a generator, an array of them, or a seed or seeds on the host."""
     if isinstance(seed, GeneratorArray):
-        return np.array(asnumpy(seed.states)).view(np.uint32)
+        return words_of(seed._source.view())
     if isinstance(seed, Generator):
         key, sequence, position = seed.key, seed.sequence, seed.position
     elif isinstance(seed, Sequence) or getattr(seed, "ndim", 0) > 0:
@@ -56,8 +55,8 @@ class Functions(Samplers[Tensor]):
         Arrays broadcast with the key's leading axes.
         """
         given = (index, *indices)
-        for first in range(0, len(given), _MOST_INDICES):
-            key = self._rekey("child", key, "index", given[first : first + _MOST_INDICES], engine)
+        for first in range(0, len(given), MAX_PARAMETERS):
+            key = self._rekey("child", key, "index", given[first : first + MAX_PARAMETERS], engine)
         return key
 
     def advance(self, key: Tensor, n: IntegerLike) -> Tensor:
@@ -82,8 +81,7 @@ class Functions(Samplers[Tensor]):
         return self._run(function, engine_number(engine), key, values, (*shape, WORDS), dtype)
 
     def _name(self, name: str) -> int:
-        index: int = on_host("index", name, "index")
-        return index
+        return index_of_name(name)
 
     def permutation(
         self, key: Tensor, x: int, *, dtype: DTypeLike | None = None, engine: EngineName = "philox"

@@ -11,12 +11,10 @@ from .._core.checks import Shape, as_unsigned
 from .._core.dtypes import INT32, UINT32, DType
 from .._core.indices import integers
 from .._core.origin import CHILD_DOMAIN, END, Origin
-from .._native import View, host_view, open_queue
+from .._native import MAX_PARAMETERS, View, host_view, open_queue
 from .._runtime.placement import Placement
 from .._runtime.transfer import to_numpy
 from .states import WORDS, Ledger, States, counts_on_host, positions_in
-
-_MOST_INDICES = 5  # of one launch
 
 
 def seeded(
@@ -72,7 +70,7 @@ def _descend(
     parents: States | None, origin: Origin, placement: Placement, numbers: list[int | View]
 ) -> States:
     view = parents.view() if parents else None
-    now, later = tuple(numbers[:_MOST_INDICES]), numbers[_MOST_INDICES:]
+    now, later = tuple(numbers[:MAX_PARAMETERS]), numbers[MAX_PARAMETERS:]
     shape = _joint_shape("the generators and indices" if view else "indices", now, view)
     states = _made(origin, placement, shape, view, True, now)
     return _descend(states, origin, placement, later) if later else states

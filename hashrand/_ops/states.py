@@ -128,7 +128,7 @@ class StatesTurn:
 
     def __init__(self, owner: States) -> None:
         self._owner, self.placement = owner, owner.placement
-        self.states: Any = states_view(owner.array)
+        self.states: Any = owner.view()
 
     def __enter__(self) -> StatesTurn:
         self._owner.ledger.lock.acquire()

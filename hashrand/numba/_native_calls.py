@@ -18,7 +18,6 @@ from .._ops.states import WORDS
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _PARAMETER = ir.LiteralStructType([_I64, _I32])  # of cuda/hashrand/parameter.h
 _REAL, _NON_NEGATIVE = 0, 1  # its kinds; the next is negative
-_MOST_PARAMETERS = 5
 
 
 def _symbol(sampler: str | None) -> str:
@@ -108,8 +107,8 @@ def value_of(sampler: str, dtype: str, last: tuple[int, ...]) -> Any:
             *start, is_valid, values = arguments
             pairs = list(zip(cgutils.unpack_tuple(builder, values, len(given)), given, strict=True))
             pairs += [(_I64(n), types.int64 if n < 0 else types.uint64) for n in last]
-            stored = cgutils.alloca_once(builder, _PARAMETER, _MOST_PARAMETERS)
-            for i, pair in enumerate(pairs[:_MOST_PARAMETERS]):
+            stored = cgutils.alloca_once(builder, _PARAMETER, _native.MAX_PARAMETERS)
+            for i, pair in enumerate(pairs[: _native.MAX_PARAMETERS]):
                 builder.store(_parameter(context, builder, *pair), builder.gep(stored, [_I32(i)]))
             bits = builder.select(
                 is_valid, _call(builder, sampler, _I64, [*start, stored]), _I64(-1)

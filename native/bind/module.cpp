@@ -49,6 +49,7 @@ void add_tables(PyObject* module) {
   const auto& samplers = cpu::every_sampler();
   add("SAMPLERS", samplers.size(),
       [&](size_t i) { return tuple(samplers[i]->name, samplers[i]->form == Sampler::per_row); });
+  checked(PyModule_AddIntConstant(module, "MAX_PARAMETERS", max_parameters));
 }
 
 Ref make_module() {
