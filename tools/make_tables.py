@@ -83,7 +83,7 @@ def cubics(name: str, function: Function, width: int) -> str:
     """function((m + 1/2) / 2^width) for an integer m >= 2^(width - 16), in float32's bit order."""
     octaves = sorted(range(width - 16, width), key=lambda octave: (octave + 127) % 16)
     rows = [cubic(function, width, octave, piece) for octave in octaves for piece in range(16)]
-    return table(name, "Cubic", rows, 1)
+    return table(name, "Cubic", rows, 1, f"  static constexpr int width = {width};\n")
 
 
 def log_anchors() -> str:

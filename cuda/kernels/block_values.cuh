@@ -3,6 +3,8 @@
 
 #include "../hashrand/sampler.h"
 #include "../hashrand/walk.h"
+#include "grid.cuh"
+#include "shared_lookup.cuh"
 
 namespace hashrand {
 
@@ -27,52 +29,47 @@ template <class V> __device__ __forceinline__ void store_global(u64 address, con
   }
 }
 
-// A table in shared memory. The eight lanes that load together read different copies, which lie
-// in different banks.
-template <class Table> struct SharedLookup {
-  using Row = typename Table::Row;
-  static constexpr int row_shift = 7;
-  static constexpr int copies = (1 << row_shift) / sizeof(Row);
-  const char* rows;
-  u32 lane_offset;
-
-  static __device__ __forceinline__ SharedLookup load() {
-    if constexpr (Table::size == 0) {
-      return {};
-    } else {
-      __shared__ Row shared[Table::size][copies];
-      for (u32 i = threadIdx.x; i < Table::size; i += blockDim.x) {
-        const Row row = Table::rows()[i];
-        HASHRAND_UNROLL
-        for (u32 copy = 0; copy < copies; ++copy) shared[i][(i + copy) % copies] = row;
-      }
-      __syncthreads();
-      return {reinterpret_cast<const char*>(shared), threadIdx.x % copies * u32(sizeof(Row))};
-    }
-  }
-
-  template <int Shift> __device__ __forceinline__ Row row(u32 word) const {
-    u32 offset = (word >> (Shift - row_shift) & (Table::size - 1) << row_shift) | lane_offset;
-    return *reinterpret_cast<const Row*>(rows + offset);
-  }
-};
-
 // The common values of a block's inputs from `first` on. Returns whether any input was rare.
 template <class S, class AnyLookup, class Out, int Size>
 __device__ __forceinline__ bool common_values(const S& sampler, const Block& block, u32 first,
                                               const AnyLookup& lookup, Out (&values)[Size]) {
   bool any_rare = false;
+  F32 results[Size];
   HASHRAND_UNROLL
   for (int i = 0; i < Size / S::values_per_input; ++i) {
     const auto input = input_of<typename S::Input>(block, first + i);
-    any_rare |= sampler.is_rare(input);
     const auto result = sampler.common(input, lookup);
+    if constexpr (has_cubics<typename S::Table>) {
+      results[i] = result;
+    } else {
+      any_rare |= sampler.is_rare(input);
+    }
     HASHRAND_UNROLL
     for (int v = 0; v < S::values_per_input; ++v) {
       values[i * S::values_per_input + v] = narrow<Out>(sampler.finish(member(result, v)));
     }
   }
+  if constexpr (has_cubics<typename S::Table>) return any_nan(results);
   return any_rare;
+}
+
+// A lane's next aligned vector, where the position and the pointer disagree modulo the group size:
+// it starts with the last `Carry` values of the lane before. Lane 0's were `carried` from the
+// round before.
+template <int Carry, class Out, int Size>
+__device__ __forceinline__ Vector<Out, Size> shifted(const Vector<Out, Size>& own,
+                                                     Vector<Out, Size>& carried) {
+  const u32 lane = threadIdx.x % 32;
+  Vector<Out, Size> vector;
+  HASHRAND_UNROLL
+  for (int v = 0; v < Size; ++v) {
+    vector.item[v] = own.item[(v + Size - Carry) % Size];
+    if (v >= Carry) continue;
+    const Out passed = from_lane(vector.item[v], lane + 31);
+    vector.item[v] = choose(lane == 0, carried.item[v], passed);
+    carried.item[v] = passed;
+  }
+  return vector;
 }
 
 // Visits the true values of positions [group * Size, (group + 1) * Size), which share a block.

@@ -30,32 +30,22 @@ template <class Engine, class S, class Out> struct WarpFill {
   u64 group;  // this lane's first
   i64 index;  // of that group's first value in the array
 
-  // Stores every group's common values. If the position and the pointer disagree modulo the group
-  // size, a vector starts with the last `Carry` values of the group before, from the lane before.
-  // Returns a bit for each round in which this lane met a rare input.
+  // Stores every group's common values. Returns a bit for each round in which this lane met a rare
+  // input.
   template <int Carry, class AnyLookup>
   __device__ __forceinline__ u32 store_vectors(u32 block_high, const AnyLookup& lookup) const {
     const u32 rounds = u32(fill.rounds), part = group % groups_per_block;
     u32 block_low = u32(group / groups_per_block), rare_rounds = 0;
     Values* target = reinterpret_cast<Values*>(fill.out + index - Carry);
-    Out carried[Carry + 1] = {};
+    Values own, carried = {};
     constexpr int abreast = S::Table::size && !Carry && !is_same<Engine, Md5> ? 4 : 2;
 #pragma unroll abreast
     for (u32 round = 0; round < rounds; ++round, target += 32, block_low += 32 / groups_per_block) {
       Block block = Engine::hash(fill.address.key, block_low, block_high, S::domain);
-      Out own[size];
-      const bool is_rare = common_values(fill.sampler, block, part * inputs, lookup, own);
+      const bool is_rare = common_values(fill.sampler, block, part * inputs, lookup, own.item);
       if (is_rare) rare_rounds |= 1u << round;
 
-      Values vector;
-      HASHRAND_UNROLL
-      for (int v = Carry; v < size; ++v) vector.item[v] = own[v - Carry];
-      HASHRAND_UNROLL
-      for (int v = 0; v < Carry; ++v) {
-        const Out passed = from_lane(own[size - Carry + v], lane + 31);
-        vector.item[v] = lane == 0 ? Out(carried[v]) : Out(passed);
-        carried[v] = passed;
-      }
+      const Values vector = shifted<Carry>(own, carried);
       if (Carry == 0 || round > 0 || lane > 0) {
         store<Carry != 0>(target, vector);
       } else {
@@ -65,7 +55,7 @@ template <class Engine, class S, class Out> struct WarpFill {
     }
     if (lane == 0) {
       HASHRAND_UNROLL
-      for (int v = 0; v < Carry; ++v) target->item[v] = carried[v];
+      for (int v = 0; v < Carry; ++v) target->item[v] = carried.item[v];
     }
     return rare_rounds;
   }

@@ -111,7 +111,7 @@ template <class T, bool IsNormal, bool IsScrambled> struct SobolValue {
 
   template <class AnyLookup> static HASHRAND_FN T common(u32 x, const AnyLookup& lookup) {
     if constexpr (is_by_cubics) {
-      return flip_sign(piecewise_cubic(area(x), lookup), ~x).raw;
+      return flip_sign(piecewise_cubic<Table>(area(x), lookup), ~x).raw;
     } else if constexpr (is_same<T, float> && !IsNormal) {
       if constexpr (!IsScrambled) return UnitUniform<F32>::of(x).raw;
       return (F32::from_bits(F32(1).bits() | x >> 9) - (1 - 0x1p-24f)).raw;

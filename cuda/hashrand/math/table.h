@@ -21,13 +21,21 @@ template <class Table> struct Lookup {
   }
 };
 
-// A function of m in [2^e, 2^(e+16)), from sixteen cubics for each power of two.
-template <class AnyLookup> HASHRAND_FN F32 piecewise_cubic(U32 m, const AnyLookup& lookup) {
-  F32 x = truncate_to_f32(m);
-  const auto piece = lookup.template row<19>(x.bits());
-  // Measured from the piece's last float, so a function that vanishes just past it keeps its sign.
-  F32 t = x - F32::from_bits(x.bits() | 0x7ffff);
+// Each power of two has sixteen pieces.
+inline constexpr int piece_shift = 19;
+HASHRAND_FN F32 end_of_piece(F32 x) { return F32::from_bits(x.bits() | ((1 << piece_shift) - 1)); }
+
+// Measured from the piece's last float, so a function that vanishes just past it keeps its sign.
+template <class Piece> HASHRAND_FN F32 cubic_at(F32 x, const Piece& piece) {
+  const F32 t = x - end_of_piece(x);
   return fma(fma(fma(piece.c3, t, piece.c2), t, piece.c1), t, piece.c0);
+}
+
+// A function of the word's lowest Table::width bits, of which the upper 16 are not all 0.
+template <class Table, class AnyLookup>
+HASHRAND_FN F32 piecewise_cubic(U32 word, const AnyLookup& lookup) {
+  const F32 x = truncate_to_f32(word & ~0u >> (32 - Table::width));
+  return cubic_at(x, lookup.template row<piece_shift>(x.bits()));
 }
 
 }  // namespace hashrand

@@ -38,7 +38,7 @@ template <> struct StandardExponential<F32> : PerBlock<u32> {
 
   HASHRAND_FN bool is_rare(u32 word) const { return word < 1u << 16; }
   template <class AnyLookup> HASHRAND_FN F32 common(u32 word, const AnyLookup& lookup) const {
-    return piecewise_cubic(word, lookup);
+    return piecewise_cubic<Table>(word, lookup);
   }
   template <class Source> HASHRAND_FN F32 rare(u32 word, Source& more) const {
     return -log_of_normal(extend<F32>(word, more) * 0x1p-32f);
@@ -71,7 +71,7 @@ template <> struct StandardNormal<F32> : PerBlock<u32> {
 
   HASHRAND_FN Mask is_rare(U32 word) const { return area(word) < 1u << 15; }
   template <class AnyLookup> HASHRAND_FN F32 common(U32 word, const AnyLookup& lookup) const {
-    return flip_sign(piecewise_cubic(area(word), lookup), word);
+    return flip_sign(piecewise_cubic<Table>(word, lookup), word);
   }
   template <class Source> HASHRAND_FN F32 rare(U32 word, Source& more) const {
     F32 radius = sqrt(-2 * log_of_normal(extend<F32>(area(word), more) * 0x1p-31f));

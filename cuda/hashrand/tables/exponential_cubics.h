@@ -8,6 +8,7 @@ namespace hashrand {
 struct ExponentialCubics {
   using Row = Cubic;
   static constexpr int size = 256;
+  static constexpr int width = 32;
 
   static HASHRAND_FN const Row* rows() {
     static const Row table[size] = {
