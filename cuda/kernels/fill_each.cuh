@@ -20,16 +20,22 @@ template <class Engine, class S, class Out> struct GroupRun {
   Out* out;
   u32 begin, end;  // the values that are wanted
 
-  // Returns whether one of them may be wrong: it is rare, or the counter's upper word has changed.
+  // Whether the counter's upper word changes on the way, which `draw` does not follow.
+  __device__ __forceinline__ bool crosses() const {
+    return u32(first_wanted_block()) > ~(end / size / Groups::per_block + 1);
+  }
+  __device__ __forceinline__ u64 first_wanted_block() const {
+    return (first_group + begin / size) / Groups::per_block;
+  }
+
+  // Returns whether one of the values is rare.
   template <class AnyLookup>
-  __device__ __forceinline__ bool draw(u32 offset, const AnyLookup& lookup, Values& values) const {
-    const u64 first = first_group / Groups::per_block;
-    const u32 group = first_group % Groups::per_block + offset / size;
-    const u32 low = u32(first) + group / Groups::per_block;
-    const u64 first_wanted = (first_group + begin / size) / Groups::per_block;
-    const Block block = stream.block(join(low, u32(first_wanted >> 32)), S::domain);
+  __device__ __forceinline__ bool draw(u32 group, const AnyLookup& lookup, Values& values) const {
+    group += first_group % Groups::per_block;
+    const u32 low = u32(first_group / Groups::per_block) + group / Groups::per_block;
+    const Block block = stream.block(join(low, u32(first_wanted_block() >> 32)), S::domain);
     const u32 input = group % Groups::per_block * Groups::inputs;
-    return common_values(sampler, block, input, lookup, values.item) | (low < u32(first_wanted));
+    return common_values(sampler, block, input, lookup, values.item);
   }
 
   __device__ __forceinline__ void store(i32 offset, const Values& values, bool is_aligned) const {
@@ -79,7 +85,7 @@ __global__ void __launch_bounds__(256, 3)
     HASHRAND_NO_UNROLL
     for (u32 offset = lane * Run::size; offset < run.end; offset += team * Run::size) {
       typename Run::Values values;
-      if (run.draw(offset, lookup, values)) {
+      if (run.draw(offset / Run::size, lookup, values) | run.crosses()) {
         run.store_carefully(offset);
       } else {
         run.store(offset, values, is_aligned);
@@ -88,46 +94,45 @@ __global__ void __launch_bounds__(256, 3)
   });
 }
 
-// Stores a warp's groups as aligned vectors, as WarpFill does. Returns a bit for each round in
-// which this lane's may be wrong.
+// Stores a warp's groups as aligned vectors. Returns a bit for each round in which this lane met a
+// rare input.
 template <int Carry, class Run, class AnyLookup>
-__device__ __forceinline__ u64 store_run(const Run& run, u32 carry, const AnyLookup& lookup) {
-  constexpr u32 size = Run::size;
+__device__ __forceinline__ u32 store_run(const Run& run, u32 carry, const AnyLookup& lookup) {
+  constexpr u32 size = Run::size, stride = 32 * size;
   if constexpr (Carry + 1 < size) {
     if (carry != Carry) return store_run<Carry + 1>(run, carry, lookup);
   }
-  const u32 lane = threadIdx.x % 32, whole = greater(run.end - run.begin + 1, size) - size;
-  typename Run::Values own, vector, carried = {};
-  u32 offset = lane * size;
-  u64 careful_rounds = 0, address = u64(run.out + offset - Carry);
+  const u32 lane = threadIdx.x % 32, rounds = (run.end + stride - 1) / stride;
+  typename Run::Values own, carried = {};
+  u32 round = 0, rare_rounds = 0, bit = 1;
+  const auto next_vector = [&] {
+    if (run.draw(32 * round + lane, lookup, own)) rare_rounds |= bit;
+    bit *= 2;
+    return shifted<Carry>(own, carried);
+  };
+  // Only the first round and the last need their bounds tested.
   HASHRAND_NO_UNROLL
-  for (u32 done = 0; done < run.end; done += 32 * size) {
-    if (__builtin_expect(run.draw(offset, lookup, own), 0)) {
-      careful_rounds |= u64(1) << done / (32 * size);
+  while (round < rounds) {
+    if (round || !(Carry || run.begin)) {
+      auto* target = reinterpret_cast<typename Run::Values*>(run.out - Carry) + 32 * round + lane;
+#pragma unroll 1
+      for (; round + 2 <= (run.end + Carry) / stride; target += 64) {
+        HASHRAND_UNROLL
+        for (u32 k = 0; k < 2; ++k, ++round) store_global(u64(target + 32 * k), next_vector());
+      }
+      if (round == rounds) break;
     }
-    HASHRAND_UNROLL
-    for (int v = 0; v < size; ++v) {
-      vector.item[v] = own.item[(v + size - Carry) % size];
-      if (v >= Carry) continue;
-      const auto passed = from_lane(vector.item[v], lane + 31);
-      vector.item[v] = choose(lane == 0, carried.item[v], passed);
-      carried.item[v] = passed;
-    }
-    if (offset - Carry - run.begin < whole) {
-      store_global(address, vector);
-    } else {
-      run.store(offset - Carry, vector, false);
-    }
-    offset += 32 * size, address += 32 * sizeof vector;
+    const auto vector = next_vector();
+    run.store(round++ * stride + lane * size - Carry, vector, true);
   }
   HASHRAND_UNROLL
   for (int v = 0; v < Carry; ++v) {
-    if (lane == 0) run.store_one(offset - Carry + v, carried.item[v]);
+    if (lane == 0) run.store_one(rounds * stride - Carry + v, carried.item[v]);
   }
-  return careful_rounds;
+  return rare_rounds;
 }
 
-// A warp has 32 * rounds groups of a long row, in at most 64 rounds.
+// A warp has 32 * rounds groups of a long row, in at most 32 rounds.
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256, 3)
     fill_long_each(const __grid_constant__ EachFill<S, Out> fill) {
@@ -152,10 +157,11 @@ __global__ void __launch_bounds__(256, 3)
                    u32(lesser(fill.states.each - start, u64(share)))};
   if (!state.can_take(fill.states.each)) return run.spoil(lane, 32);
 
-  u64 rare_rounds = store_run<0>(run, carry, lookup);
+  const u32 all_rounds = ~0u >> (32 - fill.rounds);
+  u32 careful_rounds = run.crosses() ? all_rounds : store_run<0>(run, carry, lookup);
   __syncwarp();
-  for (; rare_rounds; rare_rounds &= rare_rounds - 1) {
-    run.store_carefully((__ffsll(rare_rounds) - 1) * stride + lane * size);
+  for (; careful_rounds; careful_rounds &= careful_rounds - 1) {
+    run.store_carefully((__ffs(careful_rounds) - 1) * stride + lane * size);
   }
 }
 

@@ -28,7 +28,7 @@ bool fill_each(GpuQueue& queue, const Plan& plan, const Origin& origin, u64 out)
   // A row may start up to a sector into its first vectors.
   const u64 steps =
       ceiling(states.each + hashrand::sector_bytes / about(plan.dtype).itemsize - 1, 32 * size);
-  const u32 threads = usual_threads, most = plan.sampler->is_light ? 8 : 64;
+  const u32 threads = usual_threads, most = plan.sampler->is_light ? 8 : 32;
   fill->parts = ceiling(steps, std::min<u64>(most, (states.count * steps >> 13) + 1));
   fill->by_parts = divisor(fill->parts);
   fill->rounds = u32(ceiling(steps, fill->parts));
