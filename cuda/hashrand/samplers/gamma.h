@@ -60,10 +60,12 @@ template <class R> class GammaLaw {
     const R t = c_ * pair.z, w = t + 1, square = pair.z * pair.z;
     Mask rejected = w <= 0;
     if (!IsHasty && all(rejected)) return false;
-    const Mask in_doubt = pair.u > fma(square * square, T(-0.0331), 1);
     if constexpr (IsHasty) {
-      rejected = rejected || in_doubt;
-    } else if (any(in_doubt)) {
+      // A tighter squeeze than the paper's. The ratio below has a log of at least
+      // -(t z)^2 / 12 min(w, 1), and log u <= u - 1. The margins are far above any rounding.
+      const R product = t * pair.z, room = (T(1 - 0x1p-12) - pair.u) * lesser(w, R(1));
+      rejected = rejected || product * product * T(0.085) > room;
+    } else if (const Mask in_doubt = pair.u > fma(square * square, T(-0.0331), 1); any(in_doubt)) {
       // The paper's z^2 / 2 + d (1 - w^3 + log w^3), with the terms that cancel taken out.
       R log_ratio = d_ * fma(t * t, T(1.5) - t, 3 * log1p_minus(t));
       rejected = rejected || (in_doubt && log_of_normal(pair.u) > log_ratio);
