@@ -45,7 +45,25 @@ struct RowInput {
   i64 offset, step;
 
   template <class T> HASHRAND_FN T at(u64 column) const {
+#if defined(__CUDA_ARCH__)
+    if (has_usual<T>(true)) return known<T>(column, usual<T>(true));
+    if (has_usual<T>(false)) return known<T>(column, usual<T>(false));
+    return once<T>(column);
+#else
     return operand.load(offset + i64(column) * step).template as<T>();
+#endif
+  }
+
+  // The two dtypes that most often hold a T.
+  template <class T> static HASHRAND_FN Storage usual(bool is_narrow) {
+    if (is_same<T, F64>) return is_narrow ? Storage::float32 : Storage::float64;
+    return is_narrow ? Storage::int32 : Storage::int64;
+  }
+  template <class T> HASHRAND_FN bool has_usual(bool is_narrow) const {
+    return !operand.is_constant && operand.storage == usual<T>(is_narrow);
+  }
+  template <class T> HASHRAND_FN T known(u64 column, Storage storage) const {
+    return operand.element(offset + i64(column) * step, storage).template as<T>();
   }
 
   // For what a row reads once. A load has a branch for each dtype, and is slow to compile.
@@ -67,6 +85,14 @@ template <class Out> struct RowOutput {
   HASHRAND_FN Out& operator[](u64 column) const {
     return *reinterpret_cast<Out*>(address + column * step);
   }
+};
+
+// Where some columns, from `begin` on, wait to be stored.
+template <class Out> struct Draft {
+  Out* values;
+  u64 begin;
+
+  HASHRAND_FN Out& operator[](u64 column) const { return values[column - begin]; }
 };
 
 struct Row {

@@ -20,9 +20,10 @@ __global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant
 
   // Neighbouring threads take a row's columns in turn, so that they read neighbouring alphas.
   const u32 t = threadIdx.x, length = u32(rows.length), pitch = length | 1;
-  const u64 each = rows.walk.count * length / (u64(gridDim.x) * threads);  // a small draw spreads
-  const u32 piece = greater(u32(lesser(each + 1, u64(longest_piece))), (length - 1) / threads + 1);
-  const u32 pieces = (length + piece - 1) / piece, rows_per_tile = threads / pieces;
+  const u64 share = (rows.walk.count - 1) / gridDim.x + 1;  // a small draw spreads
+  const u32 least_pieces = (length - 1) / longest_piece + 1;
+  const u32 rows_per_tile = u32(lesser(share, u64(threads / least_pieces)));
+  const u32 pieces = lesser(threads / rows_per_tile, length);
   const u32 own_row = t / pieces, part = t % pieces, leader = t - part;
   T* const own = tile + own_row * pitch;
 

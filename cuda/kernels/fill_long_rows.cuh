@@ -70,14 +70,6 @@ struct Stretch {
   }
 };
 
-// Where a stretch's counts wait until they are certain.
-template <class Out> struct Draft {
-  Out* counts;
-  u64 begin;
-
-  HASHRAND_FN Out& operator[](u64 column) const { return counts[column - begin]; }
-};
-
 // Draws a tile of counts, each of which depends on what those before it leave of `left`, and
 // returns what they all leave. `draw(reaching, draft)` draws a stretch, and returns what it took.
 //
@@ -118,8 +110,9 @@ HASHRAND_FN void fill_together(const Team& team, const Row& row, const Survey<Mu
     const S::Remainder own_rest = subtract_in_order(rest, terms);
     left = draw_tile(team, own, left, 1 - own_rest.value() / of_tile, out,
                      [&](u64 reaching, Draft<Out> draft) {
+                       S::Remainder chance = own_rest;
                        return reaching - S::share_out<Out>(row, stream, own.begin, own.end,
-                                                           reaching, own_rest, draft);
+                                                           reaching, chance, draft);
                      });
     done = own.tile_end;
   }

@@ -17,17 +17,11 @@ HASHRAND_FN void read_columns(RowInput input, u64 first, u64 step, u64 end, T (&
     HASHRAND_UNROLL
     for (int k = 0; k < Count; ++k) values[k] = first + k * step < end ? read(first + k * step) : 0;
   };
-  const auto read_as = [&](Storage known) {
-    read_by([&](u64 j) {
-      return input.operand.element(input.offset + i64(j) * input.step, known).template as<T>();
-    });
+  const auto read_usual = [&](bool is_narrow) {
+    read_by([&](u64 j) { return input.known<T>(j, input.usual<T>(is_narrow)); });
   };
-  constexpr Storage wide = is_same<T, F64> ? Storage::float64 : Storage::int64;
-  constexpr Storage narrow = is_same<T, F64> ? Storage::float32 : Storage::int32;
-  if (!input.operand.is_constant) {
-    if (input.operand.storage == wide) return read_as(wide);
-    if (input.operand.storage == narrow) return read_as(narrow);
-  }
+  if (input.has_usual<T>(false)) return read_usual(false);
+  if (input.has_usual<T>(true)) return read_usual(true);
   read_by([&](u64 j) { return input.once<T>(j); });
 }
 

@@ -21,11 +21,11 @@ bool shares_rows(bool by_default) {
 // GPU is busy, or a thread is down to `fewest_columns`.
 Choice by_teams(const Kernel& kernel, const Plan& plan, const Context& context, u32 most_threads,
                 u32 fewest_columns) {
-  const u64 count = plan.walk().count, busy = 2048 * u64(context.processors);
+  const u64 count = plan.walk().count, busy = 512 * u64(context.processors);
   u64 threads = warp;
   while (threads * count < busy && threads * fewest_columns < plan.layout->length) threads *= 2;
   if (tuning.row_threads) threads = tuning.row_threads;
-  return {kernel, std::min(count, busy / 8), u32(std::min<u64>(threads, most_threads))};
+  return {kernel, std::min(count, busy / 2), u32(std::min<u64>(threads, most_threads))};
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ Choice by_rows(const Plan& plan, int engine, const Context& context) {
   } else if (length >= sampler.tiling.shortest) {
     // Dirichlet's blocks stride over their tiles. Otherwise there is one for each 64 by 64 values.
     const u64 striding = std::min(ceiling(count * length, 4 * usual_threads),
-                                  std::max(count * length >> 12, 8 * u64(context.processors)));
+                                  std::max(count * length >> 12, 4 * u64(context.processors)));
     return {kernels::fill_tiled_rows(engine, sampler, plan.dtype),
             sampler.tiling.longest < ~0u ? striding : ceiling(count, 64) * ceiling(length, 64)};
   }

@@ -144,10 +144,8 @@ struct Multinomial : PerRow {
   template <class AnyStream, class Out>
   static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<Out> out) {
     const u64 last = row.length - 1;
-    Remainder rest;
-    HASHRAND_NO_UNROLL
-    for (u64 j = 0; j < last; ++j) rest.subtract(row.parameter(1).at<F64>(j));
-    out[last] = Out(share_out<Out>(row, stream, 0, last, trials(row), whole(row, rest), out));
+    Remainder rest = whole(row);
+    out[last] = Out(share_out<Out>(row, stream, 0, last, trials(row), rest, out));
   }
 
   static HASHRAND_FN u64 trials(const Row& row) { return row.parameter(0).once<Integer>().bits; }
@@ -161,15 +159,22 @@ struct Multinomial : PerRow {
     return {1, has_excess || abs(rest.value()) <= slack ? -rest.value() : F64(0)};
   }
 
+  static HASHRAND_FN Remainder whole(const Row& row) {
+    Remainder rest;
+    HASHRAND_NO_UNROLL
+    for (u64 j = 0; j + 1 < row.length; ++j) rest.subtract(row.parameter(1).at<F64>(j));
+    return whole(row, rest);
+  }
+
   // Draws some columns from the trials and the chance that reach them. Returns the trials left.
   template <class Out, class AnyStream, class Output>
   static HASHRAND_FN u64 share_out(const Row& row, const AnyStream& stream, u64 begin, u64 end,
-                                   u64 left, Remainder rest, Output out) {
+                                   u64 left, Remainder& rest, Output out) {
     HASHRAND_NO_UNROLL
     for (u64 j = begin; j < end; ++j) {
       const F64 p = row.parameter(1).at<F64>(j);
       u64 count = 0;
-      if (left && p > 0 && !is_missed(row.source(stream, j), left, p, rest.value())) {
+      if (left && p > 0 && !is_plain(row.source(stream, j), left, p, rest.value(), count)) {
         auto source = row.source(stream, j);
         count = draw(Binomial(left, p / greater(rest.value(), p)), source);
       }
@@ -181,14 +186,29 @@ struct Multinomial : PerRow {
   }
 
  private:
-  // Whether Binomial(trials, p / rest) is sure to give 0. Its search does if the uniform is at most
-  // (1 - p / rest)^trials, which is at least 1 - trials p / rest. The margin is far above rounding.
+  // Whether a cheap estimate leaves no doubt of what the search of Binomial(trials, p / rest) would
+  // give. The margins are far above the estimates' errors.
   template <class Source>
-  static HASHRAND_FN bool is_missed(Source source, u64 trials, F64 p, F64 rest) {
+  static HASHRAND_FN bool is_plain(Source source, u64 trials, F64 p, F64 rest, u64& count) {
 #if defined(__CUDA_ARCH__)
-    return false;  // some lane of a warp nearly always needs the search
+    // The same search in float32. Its sums are within 2^-15 of the true ones.
+    constexpr float margin = 0x1p-13f;
+    const F32 n = to<F32>(trials), chance = __fdividef(to<F32>(p).raw, to<F32>(rest).raw);
+    if (!(chance < 0.49f && n * chance < 9.9f && rest > 1e-12)) return false;
+    const F32 odds = __fdividef(chance.raw, 1 - chance.raw);
+    F32 mass = __expf((n * log1p(-chance)).raw), k = 0;
+    F32 gap = fma(to<F32>(source.next128().word[1]), 0x1p-32f, -mass);
+    HASHRAND_NO_UNROLL
+    for (; gap > margin && k < 32; gap = gap - mass, k = k + 1) {
+      mass = mass * __fdividef(((n - k) * odds).raw, k.raw + 1);
+    }
+    count = u32(k.raw);
+    return gap < -margin;
 #else
+    // It gives 0 if the uniform is at most (1 - p / rest)^trials, which is at least
+    // 1 - trials p / rest.
     const F64 mean = to<F64>(trials) * p;
+    count = 0;
     return 2 * mean < rest && mean < (1 - 0x1p-30 - open_unit(first_half(source.next128()))) * rest;
 #endif
   }
