@@ -28,6 +28,21 @@ HASHRAND_FN Parameter parameter_at(const Column& column, u32 i) {
   return column.kind == Column::signed_integer ? Parameter::of(i64(bits)) : Parameter::of(bits);
 }
 
+// Of some elements of a column of integers.
+inline void extremes(const Column& column, u32 first, u32 count, Parameter& least,
+                     Parameter& most) {
+  if (!column.varies) return;
+  const u64 bias = column.kind == Column::signed_integer ? 0 : u64(1) << 63;
+  i64 low = i64(column.bits[first] ^ bias), high = low;
+  for (u64 i = first; i < first + count; ++i) {
+    low = lesser(low, i64(column.bits[i] ^ bias));
+    high = greater(high, i64(column.bits[i] ^ bias));
+  }
+  const u64 both[] = {low ^ bias, high ^ bias};
+  least = parameter_at({both, column.kind, true}, 0);
+  most = parameter_at({both, column.kind, true}, 1);
+}
+
 HASHRAND_FN u64 position_at(const Batch& batch, u32 i) {
   return batch.positions ? batch.positions[i] : batch.first + i;
 }
@@ -89,30 +104,50 @@ template <class S> struct LoopsOf {
     }
   };
 
-  // visit(i, its parameters) while that returns true. Returns the i at which it stopped.
-  template <class Visit>
-  static HASHRAND_FN u32 while_true(const Batch& batch, u32 i, u32 end, Visit visit) {
-    if constexpr (is_per_block<S> && is_floating<Value> && parameter_count<S> > 0) {
-      // For these, finding each parameter's kind would take as long as the rest.
-      bool are_real = true;
-      for (int p = 0; p < parameter_count<S>; ++p) {
-        are_real &= batch.parameters[p].kind == Column::real;
-      }
-      for (; S::is_light && are_real && i < end; ++i) {
-        Parameters all(batch, i);
-        for (int p = 0; p < parameter_count<S>; ++p) all.own[p].kind = Parameter::real;
-        if (!visit(i, all.own)) return i;
-      }
-    }
-    while (i < end && visit(i, Parameters(batch, i).own)) ++i;
-    return i;
+  // For these, finding each parameter's kind would take as long as the rest.
+  static constexpr bool is_light_and_real() {
+    if constexpr (is_per_block<S>) return S::is_light && is_floating<Value> && parameter_count<S>;
+    return false;
   }
 
+  static HASHRAND_FN bool are_real(const Batch& batch) {
+    for (int p = 0; p < parameter_count<S>; ++p) {
+      if (batch.parameters[p].kind != Column::real) return false;
+    }
+    return true;
+  }
+
+  // Samplers that are built as they are used, in a loop that vectorises.
+  struct FromReals {
+    const u64* bits;  // [parameter][Batch::most_varying]
+
+    HASHRAND_FN S operator[](u64 i) const {
+      Parameter own[max_parameters];
+      for (int p = 0; p < parameter_count<S>; ++p) {
+        own[p] = {bits[p * Batch::most_varying + i], Parameter::real};
+      }
+      return build<S>(own);
+    }
+    HASHRAND_FN FromReals from(u32 first) const { return {bits + first}; }
+  };
+
   static HASHRAND_COLD u32 leading_valid(const Batch& batch, u32 first, u32 count) {
-    const auto is_valid = [](u32, const Parameter* own) HASHRAND_LAMBDA {
-      return !fault_of<S>(own);
-    };
-    return while_true(batch, first, first + count, is_valid) - first;
+    u32 i = first;
+    if constexpr (is_light_and_real()) {
+      for (const bool is_quick = are_real(batch); is_quick && i < first + count; ++i) {
+        Parameters all(batch, i);
+        for (int p = 0; p < parameter_count<S>; ++p) all.own[p].kind = Parameter::real;
+        if (fault_of<S>(all.own)) break;
+      }
+    } else if constexpr (is_same<S, Integers>) {
+      // Every range lies between the narrowest and the widest that these bounds could make.
+      Parameters narrowest(batch, first), widest = narrowest;
+      extremes(batch.parameters[0], first, count, widest.own[0], narrowest.own[0]);
+      extremes(batch.parameters[1], first, count, narrowest.own[1], widest.own[1]);
+      if (!fault_of<S>(narrowest.own) && !fault_of<S>(widest.own)) return count;
+    }
+    while (i < first + count && !fault_of<S>(Parameters(batch, i).own)) ++i;
+    return i - first;
   }
 
   // Out of line, so that a sampler's code is compiled once.
@@ -127,17 +162,26 @@ template <class S> struct LoopsOf {
   static void varying(const Batch& given, bool all_valid, StreamHandle stream, void* memory) {
     const Batch batch = given;  // a copy cannot alias what is written
     Value* out = static_cast<Value*>(memory);
+    if constexpr (is_light_and_real()) {
+      if (all_valid && !batch.positions && are_real(batch)) {
+        alignas(64) u64 bits[parameter_count<S>][Batch::most_varying];  // `out` may be a parameter
+        for (int p = 0; p < parameter_count<S>; ++p) {
+          const Column column = batch.parameters[p];
+          for (u32 i = 0; i < batch.count; ++i) bits[p][i] = column.bits[column.varies ? i : 0];
+        }
+        return fill_in_order(FromReals{bits[0]}, given, stream, out);
+      }
+    }
     if constexpr (is_per_block<S> && parameter_count<S> > 0) {
       if (all_valid) {
         constexpr u32 each = S::values_per_input;
         alignas(S) char built[Batch::most_varying * each * sizeof(S)];
         S* samplers = reinterpret_cast<S*>(built);
         const u32 copies = batch.positions ? each : 1;  // see fill_listed
-        while_true(batch, 0, batch.count, [&](u32 i, const Parameter* own) HASHRAND_LAMBDA {
-          const S sampler = build<S>(own);
+        for (u32 i = 0; i < batch.count; ++i) {
+          const S sampler = build<S>(Parameters(batch, i).own);
           for (u32 v = 0; v < each; ++v) samplers[i * copies + v] = sampler;
-          return true;
-        });
+        }
         return fill(Each{samplers}, given, stream, out);
       }
     }
@@ -181,9 +225,17 @@ template <class S> struct LoopsOf {
 
   template <class Samplers>
   static void fill(Samplers samplers, const Batch& batch, StreamHandle stream, Value* out) {
-    u32 done = 0;
     if constexpr (is_per_block<S>) {
       if (batch.positions) return fill_listed(samplers, batch, stream, out);
+    }
+    fill_in_order(samplers, batch, stream, out);
+  }
+
+  template <class Samplers>
+  static HASHRAND_FN void fill_in_order(Samplers samplers, const Batch& batch, StreamHandle stream,
+                                        Value* out) {
+    u32 done = 0;
+    if constexpr (is_per_block<S>) {
       if (batch.count > 1) {
         if (batch.first % S::values_per_input) out[done++] = one(samplers[0], stream, batch.first);
         const u32 inputs = (batch.count - done) / S::values_per_input;

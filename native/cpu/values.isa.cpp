@@ -48,7 +48,8 @@ class RecentNormals {
       if (run_ >= batch / 2) {
         make_batch(stream);
       } else {
-        keep(0, stream, stream.block_without_call(index, Law::domain));
+        const Pair<F64> pair = keep(0, stream, stream.block_without_call(index, Law::domain));
+        return pick(position % 2, pair.second, pair.first);  // sooner than through memory
       }
     }
     return values_[position - 2 * first_];  // a branch on an odd position would often be missed
@@ -57,10 +58,11 @@ class RecentNormals {
  private:
   using Law = StandardNormal<F64>;
 
-  HASHRAND_FN void keep(u64 i, LoneStream stream, const Block& block) {
+  HASHRAND_FN Pair<F64> keep(u64 i, LoneStream stream, const Block& block) {
     Words<LoneStream> more(stream, first_ + i, Law::rare_domain);
     const Pair<F64> pair = transform(Law(), input_of<WordPair>(block, 0), more);
     values_[2 * i] = pair.first.raw, values_[2 * i + 1] = pair.second.raw;
+    return pair;
   }
 
   __attribute__((noinline)) void make_batch(LoneStream stream) {

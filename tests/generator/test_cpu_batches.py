@@ -52,6 +52,29 @@ def test_lanes_in_different_regimes(instruction_set, engine, method, choices, dt
             assert_same(found, getattr(rng.at(2**32 - 999), method)(*arrays, dtype=dtype))
 
 
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("varying", [(0,), (1,), (0, 1)])
+def test_uniform_bounds_that_are_read_in_the_loop(dtype, varying):
+    picker, rng = np.random.default_rng(1), Generator(2, device="cpu", position=3)
+    choices = ([-1e4, -0.1, -0.0, 0.3, 1 / 3], [1 / 3, 0.4, 1, 6e4])
+    bounds = [picker.choice(c, 601 if p in varying else None) for p, c in enumerate(choices)]
+    pairs = zip(*np.broadcast_arrays(*bounds), strict=True)
+    found = rng.at(3).uniform(*bounds, dtype=dtype)
+    assert_same(found, np.concatenate([rng.uniform(*map(float, pair), 1, dtype) for pair in pairs]))
+
+
+@pytest.mark.parametrize("kind", ["int64", "uint64"])
+@pytest.mark.parametrize("place", [0, 255, 256, 700])
+def test_one_bad_bound_among_ranges_that_do_not_overlap(kind, place):
+    rng, low = Generator(2, device="cpu"), np.arange(701).astype(kind) % 200
+    assert_same(rng.integers(low, low + 1, dtype="uint8"), low.astype("uint8"))
+    for bad_low, bad_high in ((7, 7), (0, 257), (-1, 300), (0, -1)):
+        bounds = np.zeros_like(low), np.full_like(low, 9)
+        bounds[0][place], bounds[1][place] = np.array([bad_low, bad_high]).astype(kind)
+        with pytest.raises((ValueError, OverflowError), match=rf"\[{place}\]"):
+            rng.integers(*bounds, dtype="uint8")
+
+
 def test_a_fault_spoils_only_its_own_lane(instruction_set):
     rng, shapes = Generator(3, device="cpu"), np.full(999, 2.5)
     expected = rng.at(0).gamma(shapes)
