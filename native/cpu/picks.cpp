@@ -112,13 +112,15 @@ void swap_in_array(HostQueue& queue, const Picks& picks, const Origin& origin, u
 }
 
 // The first places are in `out`. Those of the others that a swap has changed are in a hash table.
+template <class Word>
 void swap_in_table(HostQueue& queue, const Picks& picks, const Origin& origin, u64* out) {
-  struct Entry { u64 place, item; };  // place 0 is never here
-  const u64 count = picks.count, size = count + count / 2;
+  struct Entry { Word place, item; };  // place 0 is never here
+  const auto entries_for = [](u64 swaps) { return 24 * swaps / sizeof(Entry); };
+  const u64 count = picks.count, size = entries_for(count);
   Entry* const table = scratch_for<Entry>(queue, size);
   queue.workers_for(count).share(count, grain, [&](u64 begin, u64 end) {
     std::iota(out + begin, out + end, begin);
-    std::fill(table + begin + begin / 2, table + end + end / 2, Entry{});
+    std::fill(table + entries_for(begin), table + entries_for(end), Entry{});
   });
   const auto home_of = [=](u64 place) {
     return table + hashrand::multiply_high(place * 0x9E3779B97F4A7C15, size);
@@ -128,7 +130,7 @@ void swap_in_table(HostQueue& queue, const Picks& picks, const Origin& origin, u
     Entry* entry = home_of(target);
     while (entry->place && entry->place != target) entry = ++entry == table + size ? table : entry;
     const u64 item = entry->place ? entry->item : target;
-    *entry = {target, std::exchange(out[i], item)};
+    *entry = {Word(target), Word(std::exchange(out[i], item))};
   });
 }
 
@@ -286,8 +288,9 @@ void pick_by_shares(HostQueue& queue, const Picks& picks, const Origin& origin, 
 }
 
 void pick_by_swaps(HostQueue& queue, const Picks& picks, const Origin& origin, u64* out) {
-  const bool is_dense = picks.population / 6 < picks.count && picks.population <= u64(1) << 32;
-  (is_dense ? swap_in_array : swap_in_table)(queue, picks, origin, out);
+  if (picks.population > u64(1) << 32) return swap_in_table<u64>(queue, picks, origin, out);
+  const bool is_dense = picks.population / 6 < picks.count;
+  (is_dense ? swap_in_array : swap_in_table<u32>)(queue, picks, origin, out);
 }
 
 void pick_by_race(HostQueue& queue, const Picks& picks, const Origin& origin, u64* out) {
