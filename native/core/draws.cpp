@@ -13,10 +13,6 @@ Request request_for(const View& out) {
   return request;
 }
 
-void lay_out(hashrand::Walk& walk, const Request& request, const Origin& origin) {
-  Plan(request, Plan::to_fill).complete(walk, origin, Pointers(request));
-}
-
 }  // namespace
 
 Categorical plan_categorical(const View& items, int axis, bool holds_weights,

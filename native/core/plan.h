@@ -56,4 +56,9 @@ struct Plan {
   void complete(hashrand::RowWalk& rows, const Origin& origin, const Pointers& pointers) const;
 };
 
+// The walk of a fill, in C order.
+inline void lay_out(hashrand::Walk& walk, const Request& request, const Origin& origin) {
+  Plan(request, Plan::to_fill).complete(walk, origin, Pointers(request));
+}
+
 }  // namespace native

@@ -32,7 +32,7 @@ hashrand::Advance plan_advance(const Origin& origin, const View* out, const View
   if (out || counts) request.shape = out ? out->shape : counts->shape;
   if (counts) request.parameters[0] = *counts;
   Unset<hashrand::Advance> job;
-  Plan(request, Plan::to_fill).complete(job->walk, origin, Pointers(request));
+  lay_out(job->walk, request, origin);
   job->values_each = out ? out->count() / origin.states->count : 0;
   job->has_counts = counts;
   return job.value;
@@ -53,7 +53,7 @@ NewStates::NewStates(const View& out, const View* parents) : first_words_(out) {
 
 hashrand::Walk NewStates::walk(const Origin& origin) const {
   Unset<hashrand::Walk> walk;
-  Plan(request, Plan::to_fill).complete(walk.value, origin, Pointers(request));
+  lay_out(walk.value, request, origin);
   return walk.value;
 }
 
