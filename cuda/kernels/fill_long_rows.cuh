@@ -12,6 +12,32 @@ HASHRAND_FN void fill_columns(const Team& team, RowOutput<Out> out, u64 begin, u
   for (u64 j = begin + team.number; j < end; j += team.size) out[j] = value;
 }
 
+// Dirichlet::total of a row in which each thread has written its own columns.
+template <class T> HASHRAND_FN Real<T> total_of(const Team& team, RowOutput<T> out, u64 length) {
+  if constexpr (is_same<T, float>) {
+    // Sums of positive terms in two orders differ so little that they nearly always round alike.
+    F64 own = 0;
+#pragma unroll 4
+    for (u64 j = team.number; j < length; j += team.size) own = own + exact(out[j]);
+    const F64 sum = team.reduce(own, [](F64 a, F64 b) { return a + b; });
+    const F64 slack = sum * to<F64>(length) * 0x1p-51;
+    if (to<F32>(sum - slack) == to<F32>(sum + slack)) return to<F32>(sum);
+  }
+  __syncthreads();
+  F64 sum = 0;
+  HASHRAND_NO_UNROLL
+  for (u64 first = 0; first < length; first += team.size * Terms::count) {
+    Terms terms;
+    HASHRAND_UNROLL
+    for (u32 k = 0; k < Terms::count; ++k) {
+      const u64 j = first + team.number * Terms::count + k;
+      terms.item[k] = exact(j < length ? out[j] : T(0));
+    }
+    sum = add_in_order(sum, terms).total;
+  }
+  return to<Real<T>>(sum);
+}
+
 // The variates wait in `out` for their sum.
 template <class T, class AnyStream>
 HASHRAND_FN void fill_together(const Team& team, Row row, const Survey<Dirichlet<T>>& survey,
@@ -25,21 +51,7 @@ HASHRAND_FN void fill_together(const Team& team, Row row, const Survey<Dirichlet
     const auto larger = [](R a, R b) { return greater(a, b); };
     S::leave_logs(row, team.reduce(S::largest(row, out, team.size), larger), out, team.size);
   }
-  __syncthreads();
-
-  F64 sum = 0;
-  HASHRAND_NO_UNROLL
-  for (u64 first = 0; first < row.length; first += team.size * Terms::count) {
-    Terms terms;
-    HASHRAND_UNROLL
-    for (u32 k = 0; k < Terms::count; ++k) {
-      const u64 j = first + team.number * Terms::count + k;
-      terms.item[k] = exact(j < row.length ? out[j] : T(0));
-    }
-    sum = add_in_order(sum, terms).total;
-  }
-
-  const R total = to<R>(sum);
+  const R total = total_of(team, out, row.length);
   HASHRAND_NO_UNROLL
   for (u64 first = team.number; first < row.length; first += team.size * batch) {
     T variates[batch];
