@@ -83,9 +83,10 @@ __device__ __forceinline__ void meet(u32* arrivals, u32 meetings) {
 
 // A panel's steps, with a thread for each variable. Each step starts from every warp's candidate.
 template <class T>
-__global__ void __launch_bounds__(256) find_loadings(const __grid_constant__ Panel panel) {
+__global__ void __launch_bounds__(Panel::finders)
+    find_loadings(const __grid_constant__ Panel panel) {
   constexpr Pivot nobody = {-2, 0, 0};
-  __shared__ F64 own_loadings[Panel::depth][256];
+  __shared__ F64 own_loadings[Panel::depth][Panel::finders];
   const Cholesky<T> matrix = {panel.job};
   const u32 size = matrix.size, end = lesser(panel.first_step + Panel::depth, size);
   const u32 thread = blockIdx.x * blockDim.x + threadIdx.x, lane = thread % 32;
@@ -151,12 +152,16 @@ __global__ void __launch_bounds__(256) reduce_residual(const __grid_constant__ P
     return panel.first_step + s < steps && i < size ? panel.loadings[s * size + i] : 0;
   };
 
-  // Half a warp fetches a row's loadings. Those of a finished variable are all zero.
-  static_assert(depth == 16);
-  const u32 own_row = threadIdx.x / depth, own_step = threadIdx.x % depth;
-  const F64 fetched = of_rows[own_row][own_step] = loading(own_step, tile.first_row + own_row);
-  const u32 moves = __ballot_sync(~0u, fetched != 0) >> (threadIdx.x & depth) & 0xffff;
-  if (own_step == 0) is_moved[own_row] = moves;
+  // A warp fetches a row's loadings. Those of a finished variable are all zero.
+  static_assert(depth == 32);
+  const u32 own_step = threadIdx.x % depth;
+  HASHRAND_UNROLL
+  for (u32 r = 0; r < depth; r += 256 / depth) {
+    const u32 row = r + threadIdx.x / depth;
+    const F64 fetched = of_rows[row][own_step] = loading(own_step, tile.first_row + row);
+    const u32 moves = __ballot_sync(~0u, fetched != 0);
+    if (own_step == 0) is_moved[row] = moves;
+  }
   F64 of_column[depth];
   HASHRAND_UNROLL
   for (u32 s = 0; s < depth; ++s) of_column[s] = loading(s, tile.column);
@@ -180,7 +185,7 @@ __global__ void __launch_bounds__(256) reduce_residual(const __grid_constant__ P
           entries[r] = matrix.reduced(entries[r], of_rows[first + r][s], of_column[s], has_no_zero);
         }
       };
-      is_moved[first + r] == 0xffff ? reduce(true) : reduce(false);
+      is_moved[first + r] == ~0u ? reduce(true) : reduce(false);
       column[(first + r) * size] = entries[r];
     }
   }

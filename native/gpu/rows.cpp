@@ -21,7 +21,8 @@ bool shares_rows(bool by_default) {
 // GPU is busy, or a thread is down to `fewest_columns`.
 Choice by_teams(const Kernel& kernel, const Plan& plan, const Context& context, u32 most_threads,
                 u32 fewest_columns) {
-  const u64 count = plan.walk().count, busy = 512 * u64(context.processors);
+  // Each kernel has the registers for one block of its most threads on a processor.
+  const u64 count = plan.walk().count, busy = most_threads * u64(context.processors);
   u64 threads = warp;
   while (threads * count < busy && threads * fewest_columns < plan.layout->length) threads *= 2;
   if (tuning.row_threads) threads = tuning.row_threads;
@@ -67,7 +68,7 @@ void GpuQueue::factor(const hashrand::Factoring& job, Storage dtype) {
 
   const u64 loading_bytes = 8 * Panel::depth * size;
   const u64 candidate_bytes =
-      2 * ceiling(size, usual_threads) * (usual_threads / warp) * sizeof(hashrand::Pivot);
+      2 * ceiling(size, Panel::finders) * (Panel::finders / warp) * sizeof(hashrand::Pivot);
   const u64 loadings = scratch(loading_bytes + candidate_bytes + sizeof(hashrand::Progress));
   const u64 progress = loadings + loading_bytes + candidate_bytes;
   zero(progress, sizeof(hashrand::Progress));
@@ -82,8 +83,8 @@ void GpuQueue::factor(const hashrand::Factoring& job, Storage dtype) {
     {
       void* arguments[] = {&panel};
       const Unlocked unlocked(embedder);
-      check(cu.LaunchCooperativeKernel(find_loadings, u32(ceiling(size, usual_threads)), 1, 1,
-                                       usual_threads, 1, 1, 0, cuda_stream, arguments));
+      check(cu.LaunchCooperativeKernel(find_loadings, u32(ceiling(size, Panel::finders)), 1, 1,
+                                       Panel::finders, 1, 1, 0, cuda_stream, arguments));
     }
     launch(kernel.reduce_residual, tiles, usual_threads, &panel);
   }

@@ -140,7 +140,7 @@ def covariances(size):
         "full": full,
         "tied": np.eye(size) + 0.5,
         "diagonal": np.diag(steps % 3 + 1.0),
-        "of a whole panel's rank": root[:16].T @ root[:16],
+        "of a whole panel's rank": root[:32].T @ root[:32],
         "of half the rank": root[: size // 2].T @ root[: size // 2],
         "zero": 0 * full,
         "rounded": np.exp(-(((steps[:, None] - steps) / 5) ** 2)).round(3),
@@ -152,7 +152,7 @@ def covariances(size):
 
 @both_widths
 @pytest.mark.parametrize("pivot", [True, False])
-@pytest.mark.parametrize("size", [1, 15, 16, 17, 33, 257])
+@pytest.mark.parametrize("size", [1, 15, 16, 17, 31, 32, 33, 129, 257])
 def test_a_factor_by_panels(tune, size, pivot, dtype):
     tune(max_plain_factor=0)
 

@@ -33,7 +33,8 @@ struct Progress {
 
 // The loadings of a few steps, which the residual does not reflect yet.
 struct Panel {
-  static constexpr u32 depth = 16;
+  static constexpr u32 depth = 32;
+  static constexpr u32 finders = 128;  // threads in a block of find_loadings
 
   Factoring job;
   Progress* progress;
