@@ -34,6 +34,11 @@ def tiles(rng: hashrand.Generator) -> None:
         rng.at(position).standard_normal(out=out)
         rng.at(position).lazy.standard_normal((501, 71), dtype)[:, 3:68]
         rng.at(position).lazy.standard_normal((501, 7), dtype)[ids]
+    tune("strided_kernel", 2)
+    for dtype, rows in itertools.product((np.float16, np.float32, np.float64), (67, 1031)):
+        rng.standard_normal(out=rng.random((5003, rows), dtype).transpose((1, 0)))
+        rng.lazy.standard_normal((9, 1001), dtype)[:, 3:]
+    tune("strided_kernel", 0)
     tune("least_tiled", before)
 
 

@@ -95,7 +95,7 @@ struct Walk {
 
   // Element `index` in C order. `Axes` is 0 or promises that many axes, and if positive that
   // positions are consecutive. An `Index` of u32 promises that the count and strides fit in i32.
-  template <int Parameters, int Axes = 0, class Index = u64>
+  template <int Parameters, int Axes = 0, class Index = u64, bool MayGather = true>
   HASHRAND_FN Place place(Choose<true, Index, Index> index) const {
     using Stride = Choose<is_same<Index, u32>, i32, i64>;
     Place place = {address.position + (Axes > 0 ? index : 0), 0, {}};
@@ -106,18 +106,32 @@ struct Walk {
 #else
       const Index outer = axis == 0 ? 0 : Index(index / shape[axis]);
 #endif
-      const i64 coordinate = Stride(index - outer * Index(shape[axis]));
+      const Stride coordinate = Stride(index - outer * Index(shape[axis]));
       index = outer;
-      place.out += coordinate * Stride(out.strides[axis]);
-      if (Axes <= 0) place.position += u64(coordinate) * u64(i64(Stride(position_strides[axis])));
-      gathered += coordinate * Stride(gather.indices.strides[axis]);
+      place.out = step(place.out, coordinate, Stride(out.strides[axis]));
+      if (Axes <= 0) {
+        place.position = step(place.position, coordinate, Stride(position_strides[axis]));
+      }
+      gathered = step(gathered, coordinate, Stride(gather.indices.strides[axis]));
       HASHRAND_UNROLL
       for (int p = 0; p < Parameters; ++p) {
-        place.parameters[p] += coordinate * Stride(parameters[p].strides[axis]);
+        place.parameters[p] =
+            step(place.parameters[p], coordinate, Stride(parameters[p].strides[axis]));
       }
     }
-    if (Axes <= 0 && gather.rows) place.position += gather.first_position(gathered);
+    if (Axes <= 0 && MayGather && gather.rows) place.position += gather.first_position(gathered);
     return place;
+  }
+
+  // start + count * stride, modulo 2^64.
+  template <class Stride> static HASHRAND_FN u64 step(u64 start, Stride count, Stride stride) {
+#if defined(__CUDA_ARCH__)
+    if constexpr (is_same<Stride, i32>) {  // from C++, it takes four instructions
+      asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(start) : "r"(count), "r"(stride));
+      return start;
+    }
+#endif
+    return start + u64(i64(count)) * u64(i64(stride));
   }
 };
 

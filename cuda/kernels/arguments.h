@@ -21,14 +21,19 @@ template <class S, class Out> struct Fill {
 // Memory must read a sector before it can write a part of one, which costs as much as 500 bytes.
 inline constexpr u32 sector_bytes = 32, vector_bytes = 16;
 
+// A long row has `count` parts, in each of which a warp's lanes store up to 32 vectors.
+struct RowParts {
+  u64 count;
+  Divisor by_count;
+  u32 rounds;
+};
+
 template <class S, class Out> struct EachFill {
   static_assert(alignof(S) <= sampler_alignment);
   States states;
   Out* out;
   u32 team_bits;  // a short row has 2^team_bits lanes
-  u32 rounds;     // a long one has `parts` warps, whose threads store this many vectors, at most 32
-  u64 parts;
-  Divisor by_parts;
+  RowParts parts;
   S sampler;
 };
 

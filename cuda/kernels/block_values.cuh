@@ -10,6 +10,10 @@ namespace hashrand {
 
 template <class T, int Size> struct alignas(sizeof(T) * Size) Vector { T item[Size]; };
 
+template <class T>
+using BitsOf =
+    Choose<sizeof(T) == 1, u8, Choose<sizeof(T) == 2, u16, Choose<sizeof(T) == 4, u32, u64>>>;
+
 // A group is the positions that one vector holds: a block's values, or half of them where they
 // would pass 16 bytes.
 template <class S, class Out> struct GroupsOf {
@@ -17,15 +21,19 @@ template <class S, class Out> struct GroupsOf {
   static constexpr int per_block = values_per_block<S> / size, inputs = size / S::values_per_input;
 };
 
-// One instruction, which the compiler cannot split to share code with a scalar store.
-template <class V> __device__ __forceinline__ void store_global(u64 address, const V& vector) {
+// One instruction, which the compiler cannot split to share code with a narrower store.
+template <class V> __device__ __forceinline__ void store_global(u64 address, V vector) {
   if constexpr (sizeof(V) == sizeof(uint4)) {
     const uint4 words = bit_cast<uint4>(vector);
     asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};"
                  :
                  : "l"(address), "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w));
+  } else if constexpr (sizeof(V) == sizeof(u64)) {
+    asm volatile("st.global.u64 [%0], %1;" : : "l"(address), "l"(bit_cast<u64>(vector)));
   } else {
-    *reinterpret_cast<V*>(address) = vector;
+    asm volatile("st.global.u%2 [%0], %1;"
+                 :
+                 : "l"(address), "r"(u32(bit_cast<BitsOf<V>>(vector))), "n"(8 * sizeof(V)));
   }
 }
 

@@ -10,38 +10,37 @@ namespace hashrand {
 
 // Values wait in shared memory, a bank's width each at least.
 template <class Out> using Cell = Choose<sizeof(Out) == 8, u64, u32>;
-template <class Out>
-using BitsOf = Choose<sizeof(Out) == 1, u8, Choose<sizeof(Out) == 2, u16, Cell<Out>>>;
 
 // `Indices` is the Storage of a gather's indices, or -1 if there is none. With `IsNear`, nearly
-// every tile's counters share their upper word.
-template <class Engine, class S, class Out, int Indices, int Slots, int Mode, int IsNear>
+// every tile's counters share their upper word. With `IsRun`, a tile is one run of memory.
+template <class Engine, class S, class Out, int Indices, int Slots, int Mode, int IsNear,
+          int IsRun>
 __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots < 4 ? 6 : 5)
     fill_tiles(const __grid_constant__ TiledFill<S> fill) {
   using Places = TilePlaces<values_per_block<S>, Mode>;
   constexpr bool is_direct = Mode == Tiles::direct, is_steady = Places::is_steady;
   constexpr int per_block = values_per_block<S>, threads = tile_threads;
   constexpr int elements = is_direct ? 0 : Slots * per_block;
-  extern __shared__ u64 dynamic[];
-  Cell<Out>* const cells = reinterpret_cast<Cell<Out>*>(dynamic);
+  extern __shared__ uint4 vectors[];
+  Cell<Out>* const cells = reinterpret_cast<Cell<Out>*>(vectors);
   __shared__ Corner corners[most_tile_rounds];
 
   const Tiles& tiles = fill.tiles;
-  const Places places = {tiles};
   const StreamView<Engine> stream = {&tiles.address.key};
   u32 first = u32(u64(tiles.count) * blockIdx.x / gridDim.x), step = 1;
   u32 rounds = u32(u64(tiles.count) * (blockIdx.x + 1) / gridDim.x) - first;
   if (tiles.are_dealt) {
     first = blockIdx.x, step = gridDim.x, rounds = (tiles.count - 1 - first) / step + 1;
   }
+  const Places places = {tiles, u32(Places{tiles}.corner(first).position)};
   if (threadIdx.x < rounds) corners[threadIdx.x] = places.corner(first + step * threadIdx.x);
 
   Presence presence;
   typename Places::Element element[elements + 1];
   HASHRAND_UNROLL
   for (int i = 0; i < elements; ++i) {
-    element[i] = places.element(threadIdx.x + i * threads);
-    presence.add(i, true, element[i].edges);
+    element[i] = places.element(threadIdx.x + i * threads, sizeof(Out));
+    presence.add(i, !IsRun || element[i].exists, element[i].edges);
   }
   typename Places::Slot slots[Slots];
   u32 offsets[Slots];  // if near: in blocks from the tile's first if steady, else in positions
@@ -97,8 +96,12 @@ __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots <
       } else {
         const u32 lead = is_steady ? 0 : (IsNear ? near : u32(positions[k])) % per_block;
         Cell<Out>* const target = cells + slots[k].cell - lead;
+        Vector<Cell<Out>, per_block> kept;
         HASHRAND_UNROLL
-        for (int v = 0; v < per_block; ++v) target[v] = bit_cast<BitsOf<Out>>(values.item[v]);
+        for (int v = 0; v < per_block; ++v) {
+          (Mode == Tiles::along ? kept.item : target)[v] = bit_cast<BitsOf<Out>>(values.item[v]);
+        }
+        if (Mode == Tiles::along) *reinterpret_cast<decltype(kept)*>(target) = kept;
       }
     }
     if (__builtin_expect(any_rare, 0)) {
@@ -109,16 +112,18 @@ __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots <
     }
     if constexpr (!is_direct) {
       __syncthreads();
-      char* const out = reinterpret_cast<char*>(corner.out);
-      __builtin_assume(__isGlobal(out));  // __cvta_global_to_generic hangs NVRTC 13.0 and older
+      u64 out = corner.out + (IsRun ? threadIdx.x * sizeof(Out) : 0);
+      asm volatile("" : "+l"(out));  // or each store would work it out again
       const auto store = [&](u32 wanted) {
         HASHRAND_UNROLL
         for (int i = 0; i < elements; ++i) {
           const BitsOf<Out> value = cells[element[i].cell];
-          if (wanted >> i & 1) *reinterpret_cast<BitsOf<Out>*>(out + element[i].out) = value;
+          const u64 offset =
+              IsRun ? i * threads * sizeof(Out) : u64(element[i].out) * tiles.itemsize;
+          if (wanted >> i & 1) store_global(out + offset, value);
         }
       };
-      corner.edges ? store(presence.in(corner)) : store(~0u);
+      IsRun || corner.edges ? store(presence.in(corner)) : store(~0u);
       __syncthreads();
     }
   }

@@ -10,16 +10,17 @@ template <int Count> struct Element {
   Parameter parameters[Count + 1];
 };
 
-// `Axes` and `IndexBytes` are for Walk::place. `Storages` has each parameter's Storage, negated for
-// a constant; without it, every element looks them up.
-template <int Axes, int IndexBytes, int IsChecked, int... Storages> struct Layout {
+// `Axes`, `IndexBytes` and `MayGather` are for Walk::place. `Storages` has each parameter's
+// Storage, negated for a constant; without it, every element looks them up.
+template <int Axes, int IndexBytes, int IsChecked, int MayGather, int... Storages> struct Layout {
   static constexpr bool is_one_run = Axes > 0, knows_parameters = sizeof...(Storages) > 0;
   static constexpr bool is_checked = IsChecked;
 
   template <int Count>
   static __device__ __forceinline__ Element<Count> element(const Walk& walk, u64 index) {
     constexpr int storages[max_parameters] = {Storages...};
-    Element<Count> found = {walk.place<Count, Axes, Choose<IndexBytes == 4, u32, u64>>(index)};
+    using Index = Choose<IndexBytes == 4, u32, u64>;
+    Element<Count> found = {walk.place<Count, Axes, Index, MayGather>(index)};
     HASHRAND_UNROLL
     for (int p = 0; p < Count; ++p) {
       const Operand& operand = walk.parameters[p];

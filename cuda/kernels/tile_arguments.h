@@ -1,4 +1,4 @@
-// What fill_tiles.cuh reads, and native/gpu/tiles.cpp chooses.
+// The arguments of the kernels that share a hash among the elements of a strided layout.
 #pragma once
 
 #include "arguments.h"
@@ -15,8 +15,9 @@ struct Tiles {
 
   enum Mode {
     direct,  // each block is an aligned vector of the result
-    steady,  // a row starts at the same place in a block in every tile
+    steady,  // a row starts at the same place in a block in all of a thread block's tiles
     unsteady,
+    along,  // steady, and a row runs along memory, so its blocks are kept whole and in order
   };
 
   // An axis within a tile. They come in the order of memory, the fastest first.
@@ -50,6 +51,7 @@ struct Tiles {
   u32 spare_cells;  // from which the slots that no row needs count theirs
   u32 out_bias;     // taken from `out`, so that no offset within a tile is negative
   u32 most_blocks;  // from a tile's first block to its last, if that is known to be small
+  u32 itemsize;     // as a variable, it makes an address one instruction
   bool are_dealt;   // in turn; else a thread block takes neighbours, which may share a sector
   u8 row_count, row_axes[max_axes];  // those of `inner`, with the longest step in positions first
   Inner inner[max_axes];
@@ -59,6 +61,35 @@ struct Tiles {
 template <class S> struct TiledFill {
   static_assert(alignof(S) <= sampler_alignment);
   Tiles tiles;
+  S sampler;
+};
+
+template <class S> struct RunFill {
+  static_assert(alignof(S) <= sampler_alignment);
+  Walk walk;
+  u64 rows;
+  RowParts parts;
+  S sampler;
+};
+
+// A walk in the order of memory, as [plane][column][row]. Positions are consecutive from column to
+// column, and a plane is consecutive in memory. A tile has some columns of some rows.
+struct Planes {
+  static constexpr u32 threads = 256;
+  static constexpr u32 tile_rows = 128, most_whole_rows = 192;  // up to that, a tile has them all
+
+  u64 rows, columns;
+  u32 tile_columns, last_columns, last_rows;  // the last tiles may be smaller
+  u32 most_lead;   // by which a row of a tile starts after a block does
+  u32 front, buffer_cells;  // before a tile's first column, and in each of two buffers
+  u32 reciprocal;  // of `rows`, if a tile has them all
+  u32 down, across, tiles;  // in a plane, and in all
+};
+
+template <class S> struct PlaneFill {
+  static_assert(alignof(S) <= sampler_alignment);
+  Walk walk;
+  Planes planes;
   S sampler;
 };
 

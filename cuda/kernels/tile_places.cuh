@@ -29,6 +29,7 @@ struct Presence {
 template <int PerBlock, int Mode> struct TilePlaces {
   static constexpr bool is_steady = Mode != Tiles::unsteady;
   const Tiles& tiles;
+  u32 first_position = 0;  // of any of the thread block's tiles
 
   // What a thread hashes: a block of one row.
   struct Slot {
@@ -41,22 +42,24 @@ template <int PerBlock, int Mode> struct TilePlaces {
 
   // What it stores. A spare one repeats the tile's first, so that a whole tile needs no test.
   struct Element {
-    u32 out, cell, edges;
+    u32 out, cell, edges;  // `out` counts elements
+    bool exists;
   };
 
   // How far a row starts after a block does, as far as all tiles agree.
   __device__ __forceinline__ u32 lead(u32 row_position) const {
-    return is_steady ? (u32(tiles.address.position) + row_position) % PerBlock : 0;
+    return is_steady ? (first_position + row_position) % PerBlock : 0;
   }
 
   __device__ __forceinline__ u32 cell(u32 row_cell, u32 column) const {
+    if (Mode == Tiles::along) return row_cell + column;
     return PerBlock + row_cell + column + (is_steady ? column / 32 : 0);
   }
 
   __device__ __forceinline__ Slot slot(u32 number) const {
-    // Threads that store their own blocks take neighbouring ones.
-    constexpr bool is_direct = Mode == Tiles::direct;
-    u32 rest = is_direct ? number / tiles.blocks_per_row : number, edges = 0, row_cell = 0;
+    // Threads that store whole blocks take neighbouring ones.
+    constexpr bool by_blocks = Mode == Tiles::direct || Mode == Tiles::along;
+    u32 rest = by_blocks ? number / tiles.blocks_per_row : number, edges = 0, row_cell = 0;
     u32 block = number - rest * tiles.blocks_per_row, out = tiles.out_bias;
     u64 position = 0;
     i32 index = 0;
@@ -71,16 +74,16 @@ template <int PerBlock, int Mode> struct TilePlaces {
       row_cell += coordinate * axis.cell;
     }
     // A spare slot is hashed all the same, since a branch would keep the others from interleaving.
-    if (rest >= (is_direct ? 1 : tiles.blocks_per_row)) {
+    if (rest >= (by_blocks ? 1 : tiles.blocks_per_row)) {
       return {0, 0, tiles.spare_cells + number * PerBlock};
     }
-    const u32 column = (is_direct ? block : rest) * PerBlock, skipped = lead(u32(position));
-    if (is_direct) edges |= tiles.inner[0].edge_at(column);
+    const u32 column = (by_blocks ? block : rest) * PerBlock, skipped = lead(u32(position));
+    if (Mode == Tiles::direct) edges |= tiles.inner[0].edge_at(column);
     return {position - skipped + column, index, cell(row_cell, column), edges, true, out,
             column - skipped};
   }
 
-  __device__ __forceinline__ Element element(u32 number) const {
+  __device__ __forceinline__ Element element(u32 number, u32 itemsize) const {
     u32 rest = number, edges = 0, row_cell = 0, row_position = 0, column = 0;
     u32 out = tiles.out_bias;
     HASHRAND_NO_UNROLL
@@ -91,8 +94,8 @@ template <int PerBlock, int Mode> struct TilePlaces {
       row_cell += coordinate * axis.cell;
       (axis.is_in_row ? column : row_position) += coordinate * u32(axis.position);
     }
-    if (rest) return {tiles.out_bias, cell(0, lead(0)), 0};
-    return {out, cell(row_cell, column + lead(row_position)), edges};
+    if (rest) return {tiles.out_bias / itemsize, cell(0, lead(0)), 0, false};
+    return {out / itemsize, cell(row_cell, column + lead(row_position)), edges, true};
   }
 
   // The address of what is `column` positions into a slot's row, or 0 if there is nothing.

@@ -47,8 +47,8 @@ Handle primary(int gpu) {
 Context::Context(Handle handle, u64 id, int gpu)
     : handle(handle), id(id), gpu(gpu),
       architecture(10 * attribute(gpu, compute_major) + attribute(gpu, compute_minor)),
-      processors(attribute(gpu, processor_count)), ordering(handle),
-      pool(ordering, total_bytes(gpu)), counters(ordering, total_bytes(gpu)) {}
+      processors(attribute(gpu, processor_count)), shared_bytes(attribute(gpu, most_shared_bytes)),
+      ordering(handle), pool(ordering, total_bytes(gpu)), counters(ordering, total_bytes(gpu)) {}
 
 bool Context::is_primary() const { return has_active_primary(gpu) && primary(gpu) == handle; }
 

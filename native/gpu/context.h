@@ -12,7 +12,7 @@ class Context {
  public:
   const Handle handle;
   const u64 id;  // unlike the handle, it is never used again
-  const int gpu, architecture, processors;
+  const int gpu, architecture, processors, shared_bytes;  // the last is for a thread block
   Ordering ordering;
   Pool pool, counters;  // see GpuQueue::counters
 

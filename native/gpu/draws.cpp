@@ -14,18 +14,11 @@ using hashrand::DenseMap;
 using hashrand::Picking;
 using hashrand::SobolFill;
 
-Kernel numbered(Kernel kernel, std::initializer_list<int> numbers) {
-  for (int number : numbers) {
-    kernel.numbers[kernel.number_count++] = static_cast<signed char>(number);
-  }
-  return kernel;
-}
-
 // With a `group` of 0, a thread has a line.
 Kernel pick_lines(int engine, Storage items, bool has_filters, u32 group) {
   const Kernel kernel = {group ? "pick_long_lines" : "pick_short_lines", "categorical", nullptr,
                          {engines[engine].cpp, about(items).cpp}};
-  return group ? numbered(kernel, {has_filters, int(group)}) : numbered(kernel, {has_filters});
+  return group ? kernel.with({has_filters, int(group)}) : kernel.with({has_filters});
 }
 
 Kernel map_kernel(int engine, Storage in, Storage out, bool is_dense, bool is_flat) {
@@ -36,16 +29,16 @@ Kernel map_kernel(int engine, Storage in, Storage out, bool is_dense, bool is_fl
   const char* const operation = operations[int(out) - int(Storage::float16)][in != out];
   const Kernel kernel = {is_dense ? "map_dense" : "map_walk", "map", nullptr,
                          {engines[engine].cpp, operation}};
-  return is_dense ? numbered(kernel, {is_flat}) : kernel;
+  return is_dense ? kernel.with({is_flat}) : kernel;
 }
 
 Kernel apply_order(bool is_inverse, bool has_one_axis) {
-  return numbered({"apply_order", "feistel", nullptr}, {is_inverse, has_one_axis ? -1 : 0});
+  return Kernel{"apply_order", "feistel", nullptr}.with({is_inverse, has_one_axis ? -1 : 0});
 }
 
 Kernel fill_sobol(SobolKind kind) {
-  return numbered({"fill_sobol", "sobol", nullptr, {about(kind.dtype).cpp}},
-                  {kind.is_normal, kind.is_scrambled});
+  return Kernel{"fill_sobol", "sobol", nullptr, {about(kind.dtype).cpp}}
+      .with({kind.is_normal, kind.is_scrambled});
 }
 
 constexpr u64 most_threads = 1024;  // that a processor holds of pick_long_lines

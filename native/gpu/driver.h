@@ -49,6 +49,7 @@ using Handle = void*;  // a context, event, module or function
   X(EventDestroy, 12000, Handle)                                                                   \
   X(ModuleLoadData, 12000, Handle*, const void*)                                                   \
   X(ModuleGetFunction, 12000, Handle*, Handle, const char*)                                        \
+  X(FuncSetAttribute, 12000, Handle, int, int)                                                     \
   X(OccupancyMaxActiveBlocksPerMultiprocessor, 12000, int*, Handle, int, u64)                      \
   X(LaunchCooperativeKernel, 12000, Handle, u32, u32, u32, u32, u32, u32, u32, CudaStream, void**) \
   X(LaunchKernel, 12000, Handle, u32, u32, u32, u32, u32, u32, u32, CudaStream, void**, void**)
@@ -62,7 +63,10 @@ extern Driver cu;
 
 // From CUDA's documentation.
 enum Status { out_of_memory = 2, not_ready = 600, implicit_capture = 906 };
-enum DeviceAttribute { processor_count = 16, compute_major = 75, compute_minor = 76 };
+enum DeviceAttribute {
+  processor_count = 16, compute_major = 75, compute_minor = 76, most_shared_bytes = 97,
+};
+enum FunctionAttribute { most_dynamic_shared_bytes = 8 };
 enum PointerAttribute { pointer_context = 1, pointer_memory_type = 2, pointer_gpu = 9 };
 enum Flag { non_blocking_stream = 1, untimed_event = 2, mapped_memory = 2, relaxed_capture = 2 };
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "cpu/host_queue.h"
-#include "tiles.h"
+#include "strided.h"
 
 namespace native::gpu {
 namespace {
@@ -164,7 +164,7 @@ void GpuQueue::download(void* to, u64 from, u64 bytes) {
 void GpuQueue::fill(const Request& request, const Origin& origin) {
   Plan plan(request, Plan::to_fill, Plan::memory_order);
   const Pointers pointers(request);
-  if (fill_by_tiles(*this, plan, origin, pointers)) return;
+  if (fill_strided(*this, plan, origin, pointers)) return;
   choose_kernel(plan, origin, pointers, *context, embedder);
   const Unlocked unlocked(embedder);
   run(plan, origin, pointers, cuda_stream);

@@ -47,8 +47,12 @@ Group fills(const Sampler& sampler, bool in_full) {
     if (in_full && sampler.form == Sampler::per_block) {
       const int indices = engine == philox ? int(Storage::int64) : -1;
       const int slots = engine == philox ? 2 : 1;
-      const int mode = int(&sampler - cpu::isa().samplers.catalogue + engine) % 3;  // in turn
-      group.push_back(fill_tiles(engine, sampler, types[0], indices, slots, mode, indices < 0));
+      const int mode = int(&sampler - cpu::isa().samplers.catalogue + engine) % 4;  // in turn
+      const bool is_run = mode == 1;
+      group.push_back(
+          fill_tiles(engine, sampler, types[0], indices, slots, mode, indices < 0, is_run));
+      group.push_back(mode ? fill_planes(engine, sampler, types[0], slots, is_run ? -1 : 1, {})
+                           : fill_runs(engine, sampler, types[0], {}));
     }
   }
   group.push_back(fill_walk(philox, sampler, types[0], false, {}).keyed());

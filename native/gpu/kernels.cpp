@@ -33,14 +33,9 @@ Kernel filling(const char* name, const char* file, int engine, const Sampler& sa
   return {name, file, &sampler, {engines[engine].cpp, sampler.name, about(dtype).cpp}};
 }
 
-Kernel with(Kernel kernel, int number) {
-  kernel.numbers[kernel.number_count++] = static_cast<signed char>(number);
-  return kernel;
-}
-
 Kernel with(Kernel kernel, const Layout& layout) {
-  kernel = with(with(with(kernel, layout.axes), layout.index_bytes), layout.is_checked);
-  for (int p = 0; p < layout.count; ++p) kernel = with(kernel, layout.storages[p]);
+  kernel = kernel.with({layout.axes, layout.index_bytes, layout.is_checked, layout.may_gather});
+  for (int p = 0; p < layout.count; ++p) kernel = kernel.with({layout.storages[p]});
   return kernel;
 }
 
@@ -63,14 +58,23 @@ const char* sort_engine(int engine) {
 }  // namespace
 
 Kernel fill_blocks(int engine, const Sampler& sampler, Storage dtype, int carry) {
-  return with(filling("fill_blocks", "fill_blocks", engine, sampler, dtype), carry);
+  return filling("fill_blocks", "fill_blocks", engine, sampler, dtype).with({carry});
 }
 
 Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices, int slots,
-                  int mode, bool is_near) {
-  Kernel kernel = filling("fill_tiles", "fill_tiles", engine, sampler, dtype);
-  for (int number : {indices, slots, mode, int(is_near)}) kernel = with(kernel, number);
-  return kernel;
+                  int mode, bool is_near, bool is_run) {
+  return filling("fill_tiles", "fill_tiles", engine, sampler, dtype)
+      .with({indices, slots, mode, is_near, is_run});
+}
+
+Kernel fill_planes(int engine, const Sampler& sampler, Storage dtype, int slots, int spare,
+                   const Layout& layout) {
+  const Kernel kernel = filling("fill_planes", "fill_planes", engine, sampler, dtype);
+  return with(kernel.with({slots, spare}), layout);
+}
+
+Kernel fill_runs(int engine, const Sampler& sampler, Storage dtype, const Layout& layout) {
+  return with(filling("fill_runs", "fill_runs", engine, sampler, dtype), layout);
 }
 
 Kernel fill_each(int engine, const Sampler& sampler, Storage dtype, bool is_short) {
@@ -125,7 +129,7 @@ PanelFactor factor_by_panels(Storage dtype) {
 }
 
 Kernel make_states(int engine, int index_count) {
-  return with({"make_states", "states", nullptr, {engines[engine].cpp}}, index_count);
+  return Kernel{"make_states", "states", nullptr, {engines[engine].cpp}}.with({index_count});
 }
 
 Kernel advance_states() { return {"advance_states", "states", nullptr}; }

@@ -23,6 +23,13 @@ struct Kernel {
     Kernel kernel = *this;
     return kernel.is_keyed = is, kernel;
   }
+  Kernel with(std::initializer_list<int> more_numbers) const {
+    Kernel kernel = *this;
+    for (int number : more_numbers) {
+      kernel.numbers[kernel.number_count++] = static_cast<signed char>(number);
+    }
+    return kernel;
+  }
   Kernel from(const Origin& origin) const { return keyed(origin.states); }
 
   std::string spelling() const;
@@ -44,7 +51,7 @@ struct Layout {
   int axes = 0, count = 0;
   int storages[max_parameters] = {};
   int index_bytes = 8;
-  bool is_checked = false;
+  bool is_checked = false, may_gather = true;
 };
 
 // The values in one vector of fill_blocks.
@@ -54,7 +61,10 @@ inline u32 group_size(const Sampler& sampler, Storage dtype) {
 
 Kernel fill_blocks(int engine, const Sampler&, Storage dtype, int carry);
 Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int slots, int mode,
-                  bool is_near);
+                  bool is_near, bool is_run);
+Kernel fill_planes(int engine, const Sampler&, Storage dtype, int slots, int spare,
+                   const Layout&);
+Kernel fill_runs(int engine, const Sampler&, Storage dtype, const Layout&);
 Kernel fill_each(int engine, const Sampler&, Storage dtype, bool is_short);
 Kernel fill_positions(int engine, const Sampler&, Storage dtype);
 Kernel fill_walk(int engine, const Sampler&, Storage dtype, bool is_prepared, const Layout&);

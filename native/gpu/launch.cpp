@@ -82,7 +82,7 @@ kernels::Layout layout_of(const Plan& plan) {
     for (const hashrand::Operand& parameter : walk.parameters) add(parameter.strides[axis]);
   }
   layout.index_bytes = bits >> 31 ? 8 : 4;
-  layout.is_checked = walk.is_checked;
+  layout.is_checked = walk.is_checked, layout.may_gather = walk.gather.rows;
   layout.count = plan.is_prepared ? 0 : plan.sampler->parameter_count;
   for (int p = 0; p < layout.count; ++p) {
     const hashrand::Operand& operand = walk.parameters[p];

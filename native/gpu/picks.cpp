@@ -13,17 +13,12 @@ using hashrand::Race;
 
 constexpr u64 small_race = 4096;
 
-Kernel for_weights(Kernel kernel, Storage storage) {
-  kernel.numbers[kernel.number_count++] = static_cast<signed char>(storage);
-  return kernel;
-}
-
 struct ShareKernels {
   Kernel sum, accumulate, make_guide, pick;
 
   ShareKernels(int engine, Storage storage)
-      : sum(for_weights(named("sum_weights"), storage)),
-        accumulate(for_weights(named("accumulate_weights"), storage)),
+      : sum(named("sum_weights").with({int(storage)})),
+        accumulate(named("accumulate_weights").with({int(storage)})),
         make_guide(named("make_guide")),
         pick(named("pick_shares", engines[engine].cpp)) {}
 
@@ -41,7 +36,7 @@ Kernel race_kernel(const char* name, const char* argument = nullptr) {
 }
 
 Kernel time_arrivals(int engine, Storage storage) {
-  return for_weights(race_kernel("time_arrivals", engines[engine].cpp), storage);
+  return race_kernel("time_arrivals", engines[engine].cpp).with({int(storage)});
 }
 
 // For a kernel that strides over its items, and whose threads have work to do before the first.

@@ -1,7 +1,7 @@
 // Plans and launches the kernels that are only for arrays of generators.
 #include "core/states.h"
 
-#include "gpu_queue.h"
+#include "strided.h"
 
 namespace native::gpu {
 namespace {
@@ -25,14 +25,8 @@ bool fill_each(GpuQueue& queue, const Plan& plan, const Origin& origin, u64 out)
     queue.launch(kernel, std::min(blocks, most), usual_threads, &fill);
     return true;
   }
-  // A row may start up to a sector into its first vectors.
-  const u64 steps =
-      ceiling(states.each + hashrand::sector_bytes / about(plan.dtype).itemsize - 1, 32 * size);
-  const u32 threads = usual_threads, most = plan.sampler->is_light ? 8 : 32;
-  fill->parts = ceiling(steps, std::min<u64>(most, (states.count * steps >> 13) + 1));
-  fill->by_parts = divisor(fill->parts);
-  fill->rounds = u32(ceiling(steps, fill->parts));
-  queue.launch(kernel, ceiling(states.count * fill->parts, threads / 32), threads, &fill);
+  const u64 blocks = cut_into_parts(plan, states.count, states.each, fill->parts);
+  queue.launch(kernel, blocks, usual_threads, &fill);
   return false;
 }
 

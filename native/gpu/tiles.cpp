@@ -81,6 +81,10 @@ class Cutter {
         if (least <= good_enough || memory_run(cut) <= 512) break;
       }
     };
+    if (chain_length_ && chain_[0] == 0 && axes_[0].length > longest_row) {
+      const Cut whole = longer_row(row, std::min<u64>(axes_[0].length, cells_));
+      if (whole.span == axes_[0].length && fits(whole)) consider(whole);
+    }
     while (row.row_axes < chain_length_) {
       const Axis& axis = axes_[chain_[row.row_axes]];
       const u64 most = std::min((longest_row - row.span) / axis.position + 1, reach(axis));
@@ -104,8 +108,8 @@ class Cutter {
     const u64 bytes = per_block_ * itemsize_;
     const bool runs_alike = cut.row_axes == 1 && axes_[0].position == 1 && chain_[0] == 0 &&
                             axes_[0].out == itemsize_ && !cut.lead;
-    return runs_alike && bytes <= hashrand::vector_bytes && starts % bytes == 0 ? Tiles::direct
-                                                                                : Tiles::steady;
+    if (runs_alike && bytes <= hashrand::vector_bytes && starts % bytes == 0) return Tiles::direct;
+    return is_along(cut) ? Tiles::along : Tiles::steady;
   }
 
   // Whether a tile's counters may be taken to share their upper word. One whose do not is slow.
@@ -119,11 +123,31 @@ class Cutter {
     return !walk_.gather.rows && within < 1u << (origin_.position % word + whole < word ? 31 : 26);
   }
 
+  // Whether a tile is one run of memory.
+  bool is_run(const Cut& cut) const {
+    i64 bytes = itemsize_;
+    for (int a = 0; a < count_; bytes *= cut.extents[a++]) {
+      if (cut.extents[a] > 1 && axes_[a].out != bytes) return false;
+    }
+    return true;
+  }
+
+  // A tile takes as long if it is not full, and longer if its stores are scattered: each run of
+  // memory costs as much as some more bytes would.
+  double cost(const Cut& cut) const {
+    double tiles = 1;
+    for (int a = 0; a < count_; ++a) tiles *= double(ceiling(axes_[a].length, cut.extents[a]));
+    constexpr double of_mode[] = {0.87, 1, 1.05, 1};
+    const double scatter = (splits_sectors(cut) ? 128 : 16) / double(memory_run(cut));
+    const Tiles::Mode kind = mode(cut);
+    return tiles * (of_mode[kind] + scatter - (kind != Tiles::direct && is_run(cut) ? 0.02 : 0));
+  }
+
   // Returns the cells that it takes.
   u64 describe(const Cut& cut, Tiles& tiles) const {
     tiles.address = origin_.address();
-    tiles.indices = pointers_.indices;
-    tiles.are_dealt = !walk_.gather.rows && !splits_sectors(cut);
+    tiles.indices = pointers_.indices, tiles.itemsize = u32(itemsize_);
+    tiles.are_dealt = has_whole_rows(cut) || (!walk_.gather.rows && !splits_sectors(cut));
     tiles.rows = walk_.gather.rows, tiles.positions_per_row = walk_.gather.positions_per_row;
     tiles.blocks_per_row = u32(blocks_per_row(cut));
     u64 reached = 2 * per_block_;
@@ -189,6 +213,18 @@ class Cutter {
     return settled(cut);
   }
 
+  // Of a dense matrix. Such tiles are dealt, and a thread block's then start alike within a block.
+  bool has_whole_rows(const Cut& cut) const {
+    return count_ == 2 && !walk_.gather.rows && cut.extents[0] == axes_[0].length &&
+           cut.row_axes == 1 && chain_[0] == 0 && axes_[0].out == itemsize_ &&
+           axes_[1].out == i64(axes_[0].length) * itemsize_;
+  }
+
+  bool is_along(const Cut& cut) const {
+    return cut.is_steady && cut.row_axes == 1 && chain_[0] == 0 && axes_[0].position == 1 &&
+           per_block_ * itemsize_ <= hashrand::vector_bytes;
+  }
+
   // Works out where rows start within their blocks.
   Cut settled(Cut cut) const {
     u64 between_tiles = walk_.gather.rows ? walk_.gather.positions_per_row : 0, between_rows = 0;
@@ -197,7 +233,7 @@ class Cutter {
       if (cut.extents[a] > 1 && !in_row(cut, a)) between_rows |= axes_[a].position;
     }
     const u64 varying = between_tiles | between_rows | per_block_, unit = varying & -varying;
-    cut.is_steady = between_tiles % per_block_ == 0;
+    cut.is_steady = between_tiles % per_block_ == 0 || has_whole_rows(cut);
     cut.lead = origin_.position % unit + per_block_ - unit;
     return cut;
   }
@@ -207,13 +243,14 @@ class Cutter {
   // Cells from one row to the next. It is odd, so that neighbouring rows lie in different banks.
   u64 pitch(const Cut& cut) const {
     const u64 values = blocks_per_row(cut) * per_block_;
+    if (is_along(cut)) return values;
     return (values + (cut.is_steady ? (values - 1) / 32 : per_block_ - 1)) | 1;
   }
 
   // A warp reads several columns of a few rows, which then lie that many banks apart.
   u64 spread_pitch(const Cut& cut) const {
     const u64 least = pitch(cut), spread = least + ((32 / cut.rows | 1) - least) % 32;
-    return cut.rows < 32 && cut.rows * spread <= cells_ ? spread : least;
+    return cut.rows < 32 && cut.rows * spread <= cells_ && !is_along(cut) ? spread : least;
   }
 
   Cut with_extent(Cut cut, int a, u64 extent) const {
@@ -301,16 +338,6 @@ class Cutter {
     return starts % sector_bytes;
   }
 
-  // A tile takes as long if it is not full, and longer if its stores are scattered: each run of
-  // memory costs as much as some more bytes would.
-  double cost(const Cut& cut) const {
-    double tiles = 1;
-    for (int a = 0; a < count_; ++a) tiles *= double(ceiling(axes_[a].length, cut.extents[a]));
-    constexpr double of_mode[] = {0.87, 1, 1.05};
-    const double scatter = (splits_sectors(cut) ? 128 : 16) / double(memory_run(cut));
-    return tiles * (of_mode[mode(cut)] + scatter);
-  }
-
   const hashrand::Walk& walk_;
   const int count_;
   const u64 per_block_;
@@ -322,40 +349,43 @@ class Cutter {
   int chain_[max_axes], chain_length_ = 0;  // the axes along which positions run on, in order
 };
 
+// One more or one fewer, if whole rows that run along memory then fill a tile much better.
+u32 fitted_slots(const Plan& plan, u32 usual) {
+  const hashrand::Walk& walk = plan.walk();
+  const bool has_rows = walk.axes == 2 && walk.position_strides[1] == 1 && !walk.gather.rows;
+  if (usual < 4 || !has_rows) return usual;
+  const u64 blocks = ceiling(walk.shape[1] - 1, plan.sampler->values_per_block) + 1;
+  const auto fill = [&](u32 slots) {
+    return double(slots * hashrand::tile_threads / blocks) / slots * (slots == usual ? 1.05 : 1);
+  };
+  return std::max({usual, usual + 1, usual - 1}, [&](u32 a, u32 b) { return fill(a) < fill(b); });
+}
+
 }  // namespace
 
 bool fill_by_tiles(GpuQueue& queue, const Plan& plan, const Origin& origin,
-                   const Pointers& pointers) {
+                   const Pointers& pointers, double to_beat) {
   const hashrand::Walk& walk = plan.walk();
-  if (!plan.is_prepared || plan.sampler->form != Sampler::per_block || plan.is_dense ||
-      origin.states || walk.count < tuning.least_tiled) {
-    return false;
-  }
-  // A thread's hashes for each tile. Each copy of a slow engine's is slow to compile.
-  const bool is_wide = plan.sampler->values_per_block * cell_size(plan.dtype) > 16;
-  const u32 slots = engines[origin.engine].is_slow ? 1 : is_wide ? 2 : 4;
   const u32 threads = hashrand::tile_threads;
+  const u32 slots = fitted_slots(plan, slots_for(plan, origin.engine));
   const Cutter cutter(plan, origin, pointers, threads * slots);
   if (!cutter.is_worthwhile()) return false;
   const Cut cut = cutter.best();
+  const u32 values = threads * slots * plan.sampler->values_per_block;
+  if (cutter.cost(cut) * values > to_beat * double(walk.count)) return false;
   Unset<hashrand::TiledFill<Prepared>> fill;
   const u64 cells = cutter.describe(cut, fill->tiles);
   std::memcpy(&fill->sampler, &plan.prepared, plan.sampler->prepared_size);
 
   const Tiles::Mode mode = cutter.mode(cut);
   const int indices = walk.gather.rows ? int(walk.gather.indices.storage) : -1;
-  const Kernel kernel = kernels::fill_tiles(origin.engine, *plan.sampler, plan.dtype, indices,
-                                            slots, mode, cutter.is_near(cut));
+  const Kernel kernel =
+      kernels::fill_tiles(origin.engine, *plan.sampler, plan.dtype, indices, slots, mode,
+                          cutter.is_near(cut), mode != Tiles::direct && cutter.is_run(cut));
   const u32 shared_bytes = mode == Tiles::direct ? 0 : u32(cells * cell_size(plan.dtype));
-  const Handle function = queue.context->function(kernel, queue.embedder);
-  int resident;
-  check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, threads, shared_bytes));
-  const u64 count = fill->tiles.count, wave = u64(resident) * queue.context->processors;
   const bool awaits_ids = indices >= 0 && mode == Tiles::direct;  // they come faster to new blocks
-  const u64 rounds = awaits_ids ? 8 : hashrand::most_tile_rounds;
-  const u64 blocks = std::min(count, ceiling(count, wave * rounds) * wave);
-  const Unlocked unlocked(queue.embedder);
-  launch(function, blocks, threads, &fill, queue.cuda_stream, shared_bytes);
+  launch_on_tiles(queue, kernel, fill->tiles.count, awaits_ids ? 8 : hashrand::most_tile_rounds,
+                  threads, shared_bytes, &fill);
   return true;
 }
 

@@ -26,6 +26,11 @@ def tile_small_fills(tune):
     tune(least_tiled=0, tiles_per_try=0)
 
 
+@pytest.fixture(params=[1, 2], ids=["tiles", "planes and runs"])
+def each_kernel(request, tune):
+    tune(strided_kernel=request.param)
+
+
 @pytest.fixture(
     params=[(name, "philox") for name in DRAWS] + [("normal float32", "md5")], ids=" ".join
 )
@@ -65,11 +70,39 @@ def any_layout(picker, shape, dtype):
     return gpu, host, type("Out", (), {"_hashrand_view": lambda self: strided})(), view(host)
 
 
-def test_any_out_is_filled_and_nothing_else(draw):
+def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
     picker = np.random.default_rng(1)
     for _ in range(120):
         shape, position = any_shape(picker), POSITIONS[picker.integers(len(POSITIONS))]
         gpu, host, gpu_out, host_out = any_layout(picker, shape, draw.dtype)
+        draw("cuda", position, out=gpu_out)
+        host_out[...] = draw("cpu", position, size=shape)
+        assert_same(gpu, host)
+
+
+@pytest.mark.parametrize(
+    ("shape", "order"),
+    [
+        ((1031, 4099), (1, 0)),
+        ((40_003, 131), (1, 0)),
+        ((256, 16_384), (1, 0)),
+        ((129, 30_011), (1, 0)),
+        ((33, 5, 20_001), (2, 0, 1)),
+        ((7, 193, 3001), (0, 2, 1)),
+        ((67, 65, 1001), (2, 1, 0)),
+    ],
+)
+def test_a_thread_block_carries_sectors_from_tile_to_tile(draw, tune, shape, order):
+    tune(strided_kernel=2)
+    for position, skipped in ((0, 0), (2**34 - 10**6 - 1, 3)):
+        host = np.ones(np.prod(shape) + 8, draw.dtype)
+        gpu = to_device(host, "cuda")
+        host_out, gpu_out = (
+            memory[skipped : skipped - 8]
+            .reshape(tuple(shape[axis] for axis in order))
+            .transpose(tuple(map(int, np.argsort(order))))
+            for memory in (host, gpu)
+        )
         draw("cuda", position, out=gpu_out)
         host_out[...] = draw("cpu", position, size=shape)
         assert_same(gpu, host)
@@ -82,7 +115,7 @@ def any_slice(picker, length):
     return slice(part.start, part.stop if part.stop >= 0 else None, part.step)
 
 
-def test_any_part_of_a_lazy_array(draw):
+def test_any_part_of_a_lazy_array(draw, each_kernel):
     picker = np.random.default_rng(2)
     for case in range(120):
         shape, position = any_shape(picker), POSITIONS[picker.integers(len(POSITIONS))]
@@ -104,6 +137,14 @@ def test_any_part_of_a_lazy_array(draw):
         assert_same(lazy[tuple(gpu_key)], expected)
 
 
+@pytest.mark.parametrize("length", [64, 101, 301, 701, 1301, 6283])
+def test_many_rows_that_start_anywhere_in_a_block(draw, each_kernel, length):
+    shape, key = (2**22 // length, length + 2), (slice(None), slice(1, -1))
+    position = 2**34 - 10**6
+    found = draw("cuda", position, lazily=True, size=shape)[key]
+    assert_same(found, draw("cpu", position, size=shape)[key])
+
+
 @pytest.mark.parametrize("step", [1, -1])
 def test_positions_far_apart(step):
     shape, key = (2, 2**31, 2**32), (slice(None, None, step), slice(-40, None), slice(-99, None))
@@ -111,7 +152,7 @@ def test_positions_far_apart(step):
     assert_same(on_gpu[key], on_cpu[key])
 
 
-def test_a_thread_block_takes_many_tiles_and_offsets_pass_4_gib():
+def test_a_thread_block_takes_many_tiles_and_offsets_pass_4_gib(each_kernel):
     rng, shape = Generator(5, device="cuda", position=1), (7, 2**28 + 5)
     out = rng.at(0).bits(shape, "uint32")
     rng.bits(out=out.transpose((1, 0)))

@@ -1,0 +1,59 @@
+// A warp's copies from shared to global memory by the copy engine of compute capability 9.0. The
+// two must lie alike within a vector.
+#pragma once
+
+#include "arguments.h"
+#include "block_values.cuh"
+
+#if __CUDA_ARCH__ >= 900
+#define HASHRAND_BULK(...) asm volatile(__VA_ARGS__ : "memory")
+#else
+#define HASHRAND_BULK(...) __trap()
+#endif
+
+namespace hashrand {
+
+// Runs of one length. Both steps are multiples of a vector.
+struct Repeats {
+  u32 times = 1, cell_step = 0;
+  u64 out_step = 0;  // in bytes
+};
+
+// Runs that start and end with whole vectors.
+template <class T>
+__device__ __forceinline__ void copy_aligned(const T* cells, u64 out, u32 count, Repeats repeats) {
+  if (threadIdx.x % 32) return;
+  u32 from = __cvta_generic_to_shared(cells);
+#pragma unroll 4
+  for (u32 run = 0; run < repeats.times; ++run) {
+    HASHRAND_BULK("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
+                  :
+                  : "l"(out), "r"(from), "r"(count * u32(sizeof(T))));
+    from += repeats.cell_step * sizeof(T), out += repeats.out_step;
+  }
+  HASHRAND_BULK("cp.async.bulk.commit_group;" : :);
+}
+
+template <class T>
+__device__ __forceinline__ void copy_any(const T* cells, u64 out, u32 count, Repeats repeats) {
+  constexpr u32 size = vector_bytes / sizeof(T);
+  const u32 lane = threadIdx.x % 32, head = lesser(u32(-(u32(out) / sizeof(T)) % size), count);
+  const u32 whole = (count - head) / size * size;
+  if (whole) copy_aligned(cells + head, out + head * sizeof(T), whole, repeats);
+  const u32 end = lane % (2 * size), own = end < head ? end : end + whole;
+  HASHRAND_NO_UNROLL
+  for (u32 run = lane / (2 * size); own < count && run < repeats.times; run += 16 / size) {
+    store_global(out + run * repeats.out_step + own * sizeof(T),
+                 cells[run * repeats.cell_step + own]);
+  }
+}
+
+// After it, the thread block may write over what it has copied, and copy what it has written.
+__device__ __forceinline__ void sync_with_copies() {
+  HASHRAND_BULK("fence.proxy.async.shared::cta; cp.async.bulk.wait_group.read 0;" : :);
+  __syncthreads();
+}
+
+}  // namespace hashrand
+
+#undef HASHRAND_BULK

@@ -1,0 +1,26 @@
+// Chooses among the kernels that share a hash among the elements of a strided layout.
+#pragma once
+
+#include "gpu_queue.h"
+
+namespace native::gpu {
+
+// It does nothing and returns false unless one of them beats a hash for each element.
+bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
+                  const Pointers& pointers);
+
+// The blocks that a thread hashes abreast. Each copy of a slow engine's hash is slow to compile.
+inline u32 slots_for(const Plan& plan, int engine) {
+  const bool is_wide = plan.sampler->values_per_block * about(plan.dtype).itemsize > 16;
+  return engines[engine].is_slow ? 1 : is_wide ? 2 : 4;
+}
+
+// Launches whole waves of thread blocks that share out the tiles, up to `most_each` a block.
+// Unless each has one tile, there are a multiple of 4.
+void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,
+                     u32 shared_bytes, const void* argument);
+
+// Cuts rows into a warp's parts, and returns how many thread blocks should take them.
+u64 cut_into_parts(const Plan& plan, u64 rows, u64 length, hashrand::RowParts& parts);
+
+}  // namespace native::gpu
