@@ -8,6 +8,7 @@
 //
 // Per block (derives from PerBlock): each input word gives a value at a fixed cost.
 //   common(input, lookup)          the usual result; harmless for any input
+//                                  With a table of cubics, a NaN from it marks a rare input
 //   is_rare(input)                 whether the input needs more bits instead
 //   rare(input, source)            the result then
 //   finish(result)                 the Value; a Pair of results serves two positions, so only

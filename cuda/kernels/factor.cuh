@@ -83,10 +83,11 @@ __device__ __forceinline__ void meet(u32* arrivals, u32 meetings) {
 
 // A panel's steps, with a thread for each variable. Each step starts from every warp's candidate.
 template <class T>
-__global__ void __launch_bounds__(Panel::finders)
+__global__ void __launch_bounds__(Panel::finders, 4)
     find_loadings(const __grid_constant__ Panel panel) {
   constexpr Pivot nobody = {-2, 0, 0};
-  __shared__ F64 own_loadings[Panel::depth][Panel::finders];
+  // In registers: a small GPU has too little shared memory for all the blocks at once.
+  F64 own_loadings[Panel::depth] = {};
   const Cholesky<T> matrix = {panel.job};
   const u32 size = matrix.size, end = lesser(panel.first_step + Panel::depth, size);
   const u32 thread = blockIdx.x * blockDim.x + threadIdx.x, lane = thread % 32;
@@ -118,9 +119,10 @@ __global__ void __launch_bounds__(Panel::finders)
     const F64 of_pivot = lane < done ? fresh(panel.loadings[lane * size + pivot]) : 0;
     F64 covariance = matrix.residual[pivot * size + i], loading = 0;
     const F64 root = sqrt(fresh(matrix.spare[pivot]));
-#pragma unroll 4
-    for (u32 s = 0; s < done; ++s) {
-      covariance = matrix.reduced(covariance, from_lane(of_pivot, s), own_loadings[s][threadIdx.x]);
+    HASHRAND_UNROLL
+    for (u32 s = 0; s < Panel::depth; ++s) {
+      if (s % 4 == 0 && s >= done) break;  // a zero in between changes nothing
+      covariance = matrix.reduced(covariance, from_lane(of_pivot, s), own_loadings[s]);
     }
     if (own.share >= 0) {
       loading = matrix.loading(covariance, root, variance);
@@ -129,8 +131,11 @@ __global__ void __launch_bounds__(Panel::finders)
       matrix.share[i] = own.share = i == pivot ? -1 : matrix.share_left(variance, own.deviation);
       matrix.factor[pivot * matrix.width + i] = to<Real<T>>(loading).raw;
     }
-    own_loadings[done][threadIdx.x] = loading;
     if (thread < size) panel.loadings[done * size + i] = loading;
+    HASHRAND_UNROLL
+    for (u32 s = 0; s < Panel::depth; ++s) {
+      own_loadings[s] = choose(s == done, loading, own_loadings[s]);
+    }
   }
   // If it changes the progress, every block has read that before some meeting.
   if (thread == 0) {

@@ -51,6 +51,7 @@ struct PlaneCut {
     const u64 column_bytes =
         is_whole ? rows * itemsize : (Planes::tile_rows + spare) * itemsize + sector_bytes;
     const u64 span = slots_for(plan, origin.engine) * per_block;
+    // Beside its columns, a buffer has a sector in front, one for its shift and one for rounding.
     const u64 room = (room_for_cells(context) / 2 - 3 * sector_bytes) / column_bytes - lead;
     const u64 hashed = std::min(room / span, ceiling(columns + lead, span)) * span;
     if (hashed <= lead) return;

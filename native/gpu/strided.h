@@ -16,7 +16,7 @@ inline u32 slots_for(const Plan& plan, int engine) {
 }
 
 // Launches whole waves of thread blocks that share out the tiles, up to `most_each` a block.
-// Unless each has one tile, there are a multiple of 4.
+// Unless each has one tile, their number is a multiple of the values in any block.
 void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,
                      u32 shared_bytes, const void* argument);
 

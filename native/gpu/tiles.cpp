@@ -82,7 +82,7 @@ class Cutter {
       }
     };
     if (chain_length_ && chain_[0] == 0 && axes_[0].length > longest_row) {
-      const Cut whole = longer_row(row, std::min<u64>(axes_[0].length, cells_));
+      const Cut whole = longer_row(row, std::min({axes_[0].length, cells_, reach(axes_[0])}));
       if (whole.span == axes_[0].length && fits(whole)) consider(whole);
     }
     while (row.row_axes < chain_length_) {
@@ -213,7 +213,8 @@ class Cutter {
     return settled(cut);
   }
 
-  // Of a dense matrix. Such tiles are dealt, and a thread block's then start alike within a block.
+  // Of a dense matrix. Such tiles are dealt, and launch_on_tiles then sees to it that all of a
+  // thread block's start alike within a block.
   bool has_whole_rows(const Cut& cut) const {
     return count_ == 2 && !walk_.gather.rows && cut.extents[0] == axes_[0].length &&
            cut.row_axes == 1 && chain_[0] == 0 && axes_[0].out == itemsize_ &&
