@@ -14,6 +14,8 @@ __device__ __forceinline__ void fill_multinomial_rows(const RowWalk& rows) {
   __shared__ Out drafts[256][width + 1];
   const u32 lane = threadIdx.x % 32;
   const u64 count = rows.walk.count, last = rows.length - 1;
+  // 2^bits lanes store a row.
+  const u32 bits = 32 - __clz(u32(lesser(last, u64(width - 1)))), column = lane % (1 << bits);
   for_each_index((count + 31) / 32 * 32, [&](u64 index) {
     Row row(rows, lesser(index, count - 1));
     const auto stream = stream_at<Engine>(rows.walk, row.place.position);
@@ -27,12 +29,12 @@ __device__ __forceinline__ void fill_multinomial_rows(const RowWalk& rows) {
       if (last < begin + width) draft[last] = Out(left);
       for (u32 j = 0; is_bad && j < width; ++j) draft.values[j] = invalid<Out>();
       __syncwarp();
-#pragma unroll 4
-      for (u32 owner = lane / width; owner < 32; owner += 32 / width) {
+#pragma unroll 2
+      for (u32 owner = lane >> bits; owner < 32; owner += 32 >> bits) {
         const RowOutput<Out> out = {rows.walk.out.data + from_lane(row.place.out, owner),
                                     rows.out_step};
-        if (owner >= present || begin + lane % width > last) continue;
-        out[begin + lane % width] = drafts[threadIdx.x - lane + owner][lane % width];
+        if (owner >= present || begin + column > last) continue;
+        out[begin + column] = drafts[threadIdx.x - lane + owner][column];
       }
       __syncwarp();
     }

@@ -32,7 +32,9 @@ __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots <
   if (tiles.are_dealt) {
     first = blockIdx.x, step = gridDim.x, rounds = (tiles.count - 1 - first) / step + 1;
   }
-  const Places places = {tiles, u32(Places{tiles}.corner(first).position)};
+  constexpr bool start_alike = is_direct || Indices >= 0;  // in all thread blocks
+  const Places places = {
+      tiles, u32(start_alike ? tiles.address.position : Places{tiles}.corner(first).position)};
   if (threadIdx.x < rounds) corners[threadIdx.x] = places.corner(first + step * threadIdx.x);
 
   Presence presence;

@@ -53,9 +53,11 @@ struct PlaneCut {
     const u64 span = slots_for(plan, origin.engine) * per_block;
     // Beside its columns, a buffer has a sector in front, one for its shift and one for rounding.
     const u64 room = (room_for_cells(context) / 2 - 3 * sector_bytes) / column_bytes - lead;
-    const u64 hashed = std::min(room / span, ceiling(columns + lead, span)) * span;
-    if (hashed <= lead) return;
-    const u64 across = ceiling(columns, hashed - lead);
+    const u64 widest = room / span * span;
+    if (widest <= lead) return;
+    // Tiles of like widths keep the thread blocks equally busy.
+    const u64 even = ceiling(columns, ceiling(columns, widest - lead));
+    const u64 hashed = ceiling(even + lead, span) * span, across = ceiling(columns, hashed - lead);
     const u64 down = is_whole ? 1 : ceiling(rows, Planes::tile_rows);
     const u64 tiles = walk.count / (rows * columns) * across * down;
     if (tiles >> 32) return;
@@ -75,6 +77,7 @@ struct PlaneCut {
     const u64 lanes = is_whole ? rows : ceiling(rows, 32) * 32;
     const u64 values = ceiling(columns + across * lead, span) * span * lanes;
     cost = 0.97 * double(values + 250 * per_block * across * down) / double(rows * columns);
+    if (itemsize == 8 && !plan.sampler->is_light) cost *= 2;  // its arithmetic hides split sectors
   }
 };
 

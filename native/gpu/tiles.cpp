@@ -385,8 +385,8 @@ bool fill_by_tiles(GpuQueue& queue, const Plan& plan, const Origin& origin,
                           cutter.is_near(cut), mode != Tiles::direct && cutter.is_run(cut));
   const u32 shared_bytes = mode == Tiles::direct ? 0 : u32(cells * cell_size(plan.dtype));
   const bool awaits_ids = indices >= 0 && mode == Tiles::direct;  // they come faster to new blocks
-  launch_on_tiles(queue, kernel, fill->tiles.count, awaits_ids ? 8 : hashrand::most_tile_rounds,
-                  threads, shared_bytes, &fill);
+  const u64 rounds = !awaits_ids ? hashrand::most_tile_rounds : cut.span < 32 ? 8 : 20;
+  launch_on_tiles(queue, kernel, fill->tiles.count, rounds, threads, shared_bytes, &fill);
   return true;
 }
 
