@@ -86,10 +86,17 @@ def on_cpu(report: Report) -> None:
         return total
 
     @numba.njit
-    def scattered(key: Any) -> float:
+    def strided(key: Any) -> float:
         total = 0.0
         for i in range(count):
             total += hn.normal(key, 1001 * i, 0.0, 1.0)
+        return total
+
+    @numba.njit
+    def scattered(key: Any) -> float:
+        total = 0.0
+        for i in range(count):
+            total += hn.normal(key, i * i, 0.0, 1.0)
         return total
 
     @numba.njit
@@ -101,6 +108,7 @@ def on_cpu(report: Report) -> None:
 
     for work, loop in (
         ("hn.normal in @njit", along_one_key),
+        ("hn.normal in @njit, every 1001st", strided),
         ("hn.normal in @njit, scattered", scattered),
         ("hn.child, then hn.normal", by_child),
     ):

@@ -36,44 +36,56 @@ struct LoneStream {
 };
 
 // One float64 normal is a long chain of arithmetic, and several cost little more. So a thread keeps
-// both of a pair, and makes a batch once it has gone some way along one stream.
+// both of a pair, and makes a batch once it has gone some way along one stream in equal steps.
 class RecentNormals {
  public:
   HASHRAND_FN F64 at(LoneStream stream, u64 position) {
     const u64 index = position / 2, origin = join(stream.sequence, stream.engine);
     const bool is_same_stream = stream.key == key_ && origin == origin_;
-    if (!is_same_stream || index - first_ >= count_) {
-      run_ = is_same_stream && index - first_ == count_ ? run_ + 1 : 0;
-      key_ = stream.key, origin_ = origin, first_ = index, count_ = 1;
-      if (run_ >= batch / 2) {
-        make_batch(stream);
-      } else {
-        const Pair<F64> pair = keep(0, stream, stream.block_without_call(index, Law::domain));
-        return pick(position % 2, pair.second, pair.first);  // sooner than through memory
-      }
-    }
-    return values_[position - 2 * first_];  // a branch on an odd position would often be missed
+    // A branch on an odd position would often be missed.
+    if (is_same_stream && index - first_ < count_) return values_[position - 2 * first_];
+    const u64 step = position - last_;
+    steps_ = is_same_stream && step == step_ ? steps_ + 1 : 0;
+    key_ = stream.key, origin_ = origin, last_ = position, step_ = step;
+    first_ = index, count_ = 1;
+    if (steps_ >= batch) return from_batch(stream, position);
+    const Pair<F64> pair = keep(0, stream, index, stream.block_without_call(index, Law::domain));
+    return pick(position % 2, pair.second, pair.first);  // sooner than through memory
   }
 
  private:
   using Law = StandardNormal<F64>;
 
-  HASHRAND_FN Pair<F64> keep(u64 i, LoneStream stream, const Block& block) {
-    Words<LoneStream> more(stream, first_ + i, Law::rare_domain);
+  HASHRAND_FN Pair<F64> keep(u64 i, LoneStream stream, u64 index, const Block& block) {
+    Words<LoneStream> more(stream, index, Law::rare_domain);
     const Pair<F64> pair = transform(Law(), input_of<WordPair>(block, 0), more);
     values_[2 * i] = pair.first.raw, values_[2 * i + 1] = pair.second.raw;
     return pair;
   }
 
-  __attribute__((noinline)) void make_batch(LoneStream stream) {
-    alignas(64) Block blocks[batch] = {};
-    const Key key(stream.key, stream.sequence);
-    hash_blocks(stream.engine, &key, first_, Law::domain, batch, blocks);
-    for (u64 i = 0; i < batch; ++i) keep(i, stream, blocks[i]);
-    count_ = batch;
+  __attribute__((noinline)) F64 from_batch(LoneStream stream, u64 position) {
+    const u64 ahead = steps_ % batch;
+    if (!ahead) make_batch(stream, position, step_);
+    if (step_ == 2) {  // the pairs are neighbours, so all are at hand
+      count_ = batch, last_ += 2 * (batch - 1), steps_ += batch - 1;
+    } else {
+      values_[0] = values_[2 * ahead], values_[1] = values_[2 * ahead + 1];
+    }
+    return values_[position % 2];
   }
 
-  u64 key_, first_, origin_, count_, run_;  // first_, count_ and run_ count pairs, from zero
+  // The pairs that hold position, position + step, ...
+  HASHRAND_FN void make_batch(LoneStream stream, u64 position, u64 step) {
+    alignas(64) Block blocks[batch] = {};
+    u64 indices[batch];
+    for (u64 i = 0; i < batch; ++i) indices[i] = (position + i * step) / 2;
+    const Key key(stream.key, stream.sequence);
+    hash_listed_blocks(stream.engine, &key, indices, Law::domain, batch, blocks);
+    for (u64 i = 0; i < batch; ++i) keep(i, stream, indices[i], blocks[i]);
+  }
+
+  u64 key_, origin_, first_, count_;  // first_ and count_ are in pairs
+  u64 last_, step_, steps_;           // of the positions that were not at hand
   double values_[2 * batch];
 };
 

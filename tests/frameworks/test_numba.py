@@ -57,6 +57,13 @@ def test_a_normal_does_not_depend_on_the_calls_before_it():
     places = np.cumsum(chooser.choice([1, 0, -1, 40], len(rows), p=[0.97, 0.01, 0.01, 0.01]))
     for row, place in ((rows, places % length), np.indices(wanted.shape).reshape(2, -1)):
         assert_same(draws(keys, row, place), wanted[row, place])
+    # Runs in equal steps, some of which read a neighbour too.
+    for neighbours in ([0], [0, 1]):
+        lengths = chooser.integers(1, 90, 3000)
+        steps = np.repeat(chooser.choice([1, 2, 3, 4, 1001, -1, -2, -7], 3000), lengths)
+        place = (np.cumsum(steps)[:, None] + neighbours).ravel() % length
+        row = np.repeat(np.arange(3000) // 7 % len(rngs), lengths * len(neighbours))
+        assert_same(draws(keys, row, place), wanted[row, place])
 
 
 def test_a_fifth_index_is_not_taken_for_the_engine():
