@@ -62,7 +62,7 @@ template <class R> class GammaLaw {
     if (!IsHasty && all(rejected)) return false;
     if constexpr (IsHasty) {
       // A tighter squeeze than the paper's. The ratio below has a log of at least
-      // -(t z)^2 / 12 min(w, 1), and log u <= u - 1. The margins are far above any rounding.
+      // -(t z)^2 / (12 min(w, 1)), and log u <= u - 1. The margins are far above any rounding.
       const R product = t * pair.z, room = (T(1 - 0x1p-12) - pair.u) * lesser(w, R(1));
       rejected = rejected || product * product * T(0.085) > room;
     } else if (const Mask in_doubt = pair.u > fma(square * square, T(-0.0331), 1); any(in_doubt)) {
