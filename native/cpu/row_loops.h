@@ -239,9 +239,7 @@ struct BinomialChain {
 
   void start(const Row& row, const BinomialChain* twin) {
     left = Multinomial::trials(row);
-    if (twin) return void(rest = twin->rest);
-    for (u64 j = 0; j + 1 < row.length; ++j) rest.subtract(row.parameter(1).at<F64>(j));
-    rest = Multinomial::whole(row, rest);
+    rest = twin ? twin->rest : Multinomial::whole(row);
   }
 
   template <class Columns>
