@@ -15,7 +15,7 @@ from .._native import Queue, View, host_view
 from .states import Origins
 
 _HOST_WIDE_ROW = 256  # from here on, following cycles beats a copy
-_HOST_SHORT_LINE = 1 << 15  # its keys stay in the cache
+_HOST_SHORT_LINE = 1 << 15  # cached_entries of native/cpu/key_sort.h
 _GPU_WIDE_ROW = 128  # narrower rows would waste memory transactions if moved one by one
 SMALL_ARRAY = 16 << 20  # a copy of this stays in a GPU's L2 cache
 EIGHTH_LIMIT = 240 << 20  # larger arrays save a sixteenth of their rows
@@ -79,7 +79,7 @@ class HostMover(Mover):
 
     def permute_lines(self, lines: Lines, to: View, source: View) -> bool:
         if lines.length > _HOST_SHORT_LINE:
-            return False
+            return not to.dtype.hasobject and self._permute_long_lines(lines, to, source)
         if to.dtype.hasobject:
             places = np.arange(to.size).reshape(to.shape)
             self.queue.sort_values(lines, host_view(places), host_view(places))
@@ -92,6 +92,17 @@ class HostMover(Mover):
             self.queue.sort_values(lines, spare, spare)
             self.copy(to, spare)
         return True
+
+    def _permute_long_lines(self, lines: Lines, to: View, source: View) -> bool:
+        """Through at most one copy, and never in place, so an interrupt loses no item."""
+        is_direct = to.is_contiguous and not overlap(to, source)
+        if is_direct:
+            self.queue.sort_values(lines, to, host_view(np.ascontiguousarray(_raw(source))))
+        elif source.is_contiguous:
+            spare = self.scratch(source.shape, source.dtype)
+            self.queue.sort_values(lines, spare, source)
+            self.copy(to, spare)
+        return is_direct or source.is_contiguous
 
     def reorder_rows(self, array: View, line: Lines, axis: int) -> bool:
         size = _row_bytes(array, axis)

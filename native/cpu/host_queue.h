@@ -53,7 +53,7 @@ class HostQueue final : public Queue {
   // What is wrong with the parameters of a request for one row.
   Fault row_fault(const Request& request) const;
 
-  // Sorts the elements of short lines of a contiguous array. `out` may be `values`.
+  // Sorts the elements of a contiguous array's lines. If they are short, `out` may be `values`.
   void sort_values(const Lines& lines, u64 out, u64 itemsize, u64 values);
 
   // rows[r] = rows[order[r]] in place, for the order of one line.
@@ -67,6 +67,7 @@ class HostQueue final : public Queue {
   // It is given a queue, one generator's lines, and the number of their first element.
   using SortOne = std::function<void(HostQueue&, const Lines&, u64)>;
   void for_each_generator(const Lines& lines, const SortOne& sort);
+  void sort_long_values(const Lines& lines, char* out, u64 itemsize, const char* values);
 
   u64 thread_limit_;
   std::vector<HostMemory> scratch_;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,18 @@ inline u64 index_mask(u64 length) { return (u64(1) << bits_for(length)) - 1; }
 
 inline u64 upper_half(const hashrand::Block& key) {
   return hashrand::join(key.word[1], key.word[0]);
+}
+
+// Calls use(size), with a constant for the usual sizes, so that copying an item is no call.
+template <class Use> void with_item_size(u64 size, Use use) {
+  switch (size) {
+    case 1: return use(std::integral_constant<u64, 1>());
+    case 2: return use(std::integral_constant<u64, 2>());
+    case 4: return use(std::integral_constant<u64, 4>());
+    case 8: return use(std::integral_constant<u64, 8>());
+    case 16: return use(std::integral_constant<u64, 16>());
+    default: return use(size);
+  }
 }
 
 // Calls store(i, value, place(value)) for value = load(i), eight at each step. Where a load may not
@@ -112,30 +125,18 @@ class EntrySorter {
   // Then a sort of so many allocates nothing.
   void reserve(u64 count) {
     sorted_.reserve(count + 3);
-    starts_.reserve(u64(1) << slot_bits_for(count));
+    starts_.reserve(words_for(count));
   }
 
   // Writes the indices of `entries` in order, each in `out_size` bytes. `out` may be `entries`.
   void sort(const u64* entries, u64 count, const LineKeys& keys, char* out, int out_size) {
-    const int slot_bits = slot_bits_for(count), shift = 64 - slot_bits;
     sorted_.resize(count + 3);
     u64* const sorted = sorted_.data() + 3;  // the zeros before it end an insertion
-    starts_.assign(u64(1) << slot_bits, 0);
-    u32* const starts = starts_.data();
-    in_groups(count, [=](u64 i) { return entries[i]; }, [=](u64 entry) { return entry >> shift; },
-              [=](u64, u64, u64 slot) { ++starts[slot]; });
-    u32 total = 0, sizes = 0;
-    for (u32& start : starts_) {
-      sizes |= start;
-      total += std::exchange(start, total);
-    }
-    in_groups(count, [=](u64 i) { return entries[i]; },
-              [=](u64 entry) { return starts[entry >> shift]++; },
-              [=](u64, u64 entry, u64 place) { sorted[place] = entry; });
-
-    if (sizes >= 64) std::sort(sorted, sorted + count);  // insertion would be quadratic
+    const bool is_crowded = is_few(count) ? deal<hashrand::u16>(entries, count, sorted)
+                                          : deal<u32>(entries, count, sorted);
+    if (is_crowded) std::sort(sorted, sorted + count);  // insertion would be quadratic
     insert_in_order(sorted, count);
-    break_ties(sorted, count, keys);
+    if (has_ties(sorted, count)) break_ties(sorted, count, keys);
     const u64 mask = index_mask_;
     if (out_size == 4) {
       for (u64 i = 0; i < count; ++i) reinterpret_cast<u32*>(out)[i] = u32(sorted[i] & mask);
@@ -145,7 +146,40 @@ class EntrySorter {
   }
 
  private:
-  static int slot_bits_for(u64 count) { return bits_for(count + count / 4 + 2); }
+  static bool is_few(u64 count) { return count < 1 << 16; }
+  static int slot_bits_for(u64 count) { return bits_for(count + count / 4 + 4); }
+  static u64 words_for(u64 count) { return u64(1) << (slot_bits_for(count) - 1 - is_few(count)); }
+
+  // Orders the entries by their slots, and says if any slot has many.
+  template <class Start> bool deal(const u64* entries, u64 count, u64* sorted) {
+    const int shift = 64 - slot_bits_for(count);
+    starts_.assign(words_for(count), 0);
+    Start* const starts = reinterpret_cast<Start*>(starts_.data());
+    in_groups(count, [=](u64 i) { return entries[i]; }, [=](u64 entry) { return entry >> shift; },
+              [=](u64, u64, u64 slot) { ++starts[slot]; });
+    // Multiplying by `ones` gives the running sums of a word's counts, the first being lowest.
+    constexpr u64 ones = ~u64(0) / Start(-1);
+    constexpr int width = 8 * sizeof(Start);
+    u64 total = 0, sizes = 0;
+    for (u64& word : starts_) {
+      const u64 counts = word;
+      word = ((counts << width) + total) * ones;
+      total += counts * ones >> (64 - width);
+      sizes |= counts;
+    }
+    in_groups(count, [=](u64 i) { return entries[i]; },
+              [=](u64 entry) { return starts[entry >> shift]++; },
+              [=](u64, u64 entry, u64 place) { sorted[place] = entry; });
+    return sizes & ~(63 * ones);
+  }
+
+  // By the sign of a difference, which vectorises.
+  bool has_ties(const u64* sorted, u64 count) const {
+    const u64 least = index_mask_ / 2 + 1;
+    u64 signs = 0;
+    for (u64 i = 1; i < count; ++i) signs |= (sorted[i - 1] ^ sorted[i]) / 2 - least;
+    return signs >> 63;
+  }
 
   // The largest two so far stay in registers, where exchanges need no branch. An entry seldom has
   // further to go.
@@ -183,7 +217,7 @@ class EntrySorter {
 
   u64 index_mask_;
   std::vector<u64> sorted_;
-  std::vector<u32> starts_;
+  std::vector<u64> starts_;  // of the slots, several to a word
 };
 
 }  // namespace native::cpu

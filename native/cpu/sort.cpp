@@ -9,7 +9,11 @@
 namespace native::cpu {
 namespace {
 
-constexpr int max_bucket_bits = 12;
+// Small buckets sort in the nearest cache, but dealing into many is slow.
+int bucket_bits_for(u64 length) {
+  const int bits = bits_for(length);
+  return std::clamp(bits - 14, std::min(bits - 11, 8), 12);
+}
 
 struct SortJob {
   const SamplerLoops& set;
@@ -17,14 +21,18 @@ struct SortJob {
   hashrand::Lines lines;
   hashrand::Block mask;
   Workers workers;
-  char* out;
-  int out_size;
+
+  SortJob(const Lines& given, const HostQueue& queue)
+      : set(isa().samplers),
+        engine(given.origin.engine),
+        lines(given.packed()),
+        mask(tuning.sort_mask()),
+        workers(queue.workers_for(given.outer * given.inner * given.length)) {}
 
   LineKeys keys(u64 line) const { return {set, engine, lines, mask, line}; }
-  char* place(u64 line, u64 rank) const { return out + (line * lines.length + rank) * out_size; }
 };
 
-void sort_short_lines(const SortJob& job) {
+void sort_short_lines(const SortJob& job, char* out, int out_size) {
   const u64 length = job.lines.length;
   job.workers.share(job.lines.count, 2 * cached_entries / length, [&](u64 begin, u64 end) {
     EntrySorter sorter(length);
@@ -32,15 +40,15 @@ void sort_short_lines(const SortJob& job) {
     for (u64 line = begin; line < end; ++line) {
       const LineKeys keys = job.keys(line);
       keys.write_entries(entries.data());
-      sorter.sort(entries.data(), length, keys, job.place(line, 0), job.out_size);
+      sorter.sort(entries.data(), length, keys, out + line * length * out_size, out_size);
     }
   });
 }
 
 // Counts the keys by their top bits, deals entries into those buckets, and sorts each bucket.
-void sort_long_line(const SortJob& job, u64 line, u64* entries) {
+void sort_long_line(const SortJob& job, u64 line, u64* entries, char* out, int out_size) {
   const u64 length = job.lines.length, piece = std::max<u64>(1 << 17, length >> 10);
-  const int bits = std::min(bits_for(length) - 14, max_bucket_bits);
+  const int bits = bucket_bits_for(length);
   const u64 buckets = u64(1) << bits, pieces = (length + piece - 1) / piece;
   const LineKeys keys = job.keys(line);
   const auto bucket_of = [=](u64 key) { return key >> (64 - bits); };
@@ -67,12 +75,34 @@ void sort_long_line(const SortJob& job, u64 line, u64* entries) {
     EntrySorter sorter(length);
     for (u64 b = begin; b < end; ++b) {
       const u64 start = starts[b], count = starts[b + 1] - start;
-      sorter.sort(entries + start, count, keys, job.place(line, start), job.out_size);
+      sorter.sort(entries + start, count, keys, out + start * out_size, out_size);
     }
   };
   job.workers.share(length, piece, deal);
   job.workers.share(buckets, 8, sort_buckets);
 }
+
+// Some neighbouring columns of a matrix, which share cache lines, each with an order of its own.
+struct Columns {
+  char* to;
+  const char* from;
+  const u64* orders;
+  u64 count, pitch, stride;  // pitch is of the orders, and stride of the rows
+
+  template <class Size> void take(u64 begin, u64 end, Size size) const {
+    const Columns own = *this;  // a copy cannot alias what is written
+    const auto source = [&](u64 r, u64 c) {
+      return own.from + own.orders[c * own.pitch + r] * own.stride + c * size;
+    };
+    const u64 ahead = 32 / own.count;  // rows
+    for (u64 r = begin; r < end; ++r) {
+      for (u64 c = 0; c < own.count; ++c) {
+        __builtin_prefetch(source(std::min(r + ahead, end - 1), c));
+        std::memcpy(own.to + r * own.stride + c * size, source(r, c), size);
+      }
+    }
+  }
+};
 
 }  // namespace
 
@@ -82,15 +112,35 @@ void HostQueue::argsort(const Lines& lines, u64 out, int itemsize) {
       queue.argsort(own, out + first * itemsize, itemsize);
     });
   }
-  const Workers workers = workers_for(lines.outer * lines.inner * lines.length);
-  const SortJob job = {isa().samplers, lines.origin.engine, lines.packed(), tuning.sort_mask(),
-                       workers, reinterpret_cast<char*>(out), itemsize};
-  if (lines.length <= cached_entries) return sort_short_lines(job);
+  const SortJob job(lines, *this);
+  char* const orders = reinterpret_cast<char*>(out);
+  if (lines.length <= cached_entries) return sort_short_lines(job, orders, itemsize);
   const HostMemory spare = itemsize < 8 ? allocate(8 * lines.length) : nullptr;
   for (u64 line = 0; line < job.lines.count; ++line) {
-    void* const entries = spare ? spare.get() : job.place(line, 0);
-    sort_long_line(job, line, static_cast<u64*>(entries));
+    char* const order = orders + line * lines.length * itemsize;
+    sort_long_line(job, line, static_cast<u64*>(spare ? spare.get() : order), order, itemsize);
     embedder.check_signals();
+  }
+}
+
+void HostQueue::sort_long_values(const Lines& lines, char* out, u64 itemsize, const char* values) {
+  const SortJob job(lines, *this);
+  const u64 abreast = std::min<u64>(lines.inner, 8), stride = lines.inner * itemsize;
+  const u64 pitch = lines.length + 8;  // a power of two would crowd into few sets of the cache
+  const HostMemory memory = allocate(8 * pitch * abreast);
+  u64* const orders = static_cast<u64*>(memory.get());
+  for (u64 line = 0; line < job.lines.count;) {
+    const u64 slab = line / lines.inner, column = line % lines.inner;
+    const u64 offset = slab * lines.length * stride + column * itemsize;
+    const u64 count = std::min(abreast, lines.inner - column);
+    for (u64* order = orders; order < orders + count * pitch; order += pitch) {
+      sort_long_line(job, line++, order, reinterpret_cast<char*>(order), 8);
+      embedder.check_signals();
+    }
+    const Columns columns = {out + offset, values + offset, orders, count, pitch, stride};
+    job.workers.share(lines.length, 1 << 17, [&](u64 begin, u64 end) {
+      with_item_size(itemsize, [&](auto size) { columns.take(begin, end, size); });
+    });
   }
 }
 

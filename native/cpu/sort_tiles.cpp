@@ -74,23 +74,13 @@ class TileSorter {
   }
 
   void sort(const Tile& tile) {
-    switch (job_.itemsize) {
-      case 1: return sort_items<1>(tile);
-      case 2: return sort_items<2>(tile);
-      case 4: return sort_items<4>(tile);
-      case 8: return sort_items<8>(tile);
-      case 16: return sort_items<16>(tile);
-      default: return sort_items<0>(tile);
-    }
+    with_item_size(job_.itemsize, [&](auto size) {
+      is_tiny_ ? sort_tiny(tile, size) : sort_by_entries(tile, size);
+    });
   }
 
  private:
   using Ranks = short[tiny_length][widest];
-
-  // `Size` is the items', or 0 for any.
-  template <u64 Size> void sort_items(const Tile& tile) {
-    is_tiny_ ? sort_tiny<Size>(tile) : sort_by_entries<Size>(tile);
-  }
 
   u64 first_element(const Tile& tile) const { return tile.slab * length_ * inner_ + tile.column; }
   u64* entries(u64 line) const { return static_cast<u64*>(entries_.get()) + line * pitch_; }
@@ -136,10 +126,10 @@ class TileSorter {
   }
 
   // The array is read and written a row at a time. Only the copy of the tile is read at random.
-  template <u64 Size> void sort_by_entries(const Tile& tile) {
+  template <class Size> void sort_by_entries(const Tile& tile, Size size) {
     constexpr u64 ahead = 8;  // rows
     order_lines(tile);
-    const u64 size = Size ? Size : job_.itemsize, length = length_, stride = inner_ * size;
+    const u64 length = length_, stride = inner_ * size;
     const u64 columns = tile.columns, row_bytes = columns * size, pitch = pitch_;
     const char* const from = job_.values + first_element(tile) * size;
     char* const to = job_.out + first_element(tile) * size;
@@ -169,8 +159,8 @@ class TileSorter {
     }
   }
 
-  template <u64 Size> void sort_tiny(const Tile& tile) {
-    const u64 size = Size ? Size : job_.itemsize, length = length_, stride = inner_ * size;
+  template <class Size> void sort_tiny(const Tile& tile, Size size) {
+    const u64 length = length_, stride = inner_ * size;
     const u64 width = tile.width(), columns = tile.columns;
     short hashed[tiny_length * widest];
     const u32 mask = job_.mask.word[0];
@@ -253,6 +243,7 @@ void HostQueue::sort_values(const Lines& lines, u64 out, u64 itemsize, u64 value
   }
   const TileJob job = {isa().samplers, lines.origin.engine, lines.packed(), tuning.sort_mask(),
                        reinterpret_cast<char*>(out), reinterpret_cast<char*>(values), itemsize};
+  if (lines.length > cached_entries) return sort_long_values(lines, job.out, itemsize, job.values);
   const Tiling tiling(lines);
   const u64 grain = (1 << 16) / (tiling.width() * lines.length) + 1;
   const Workers workers = workers_for(lines.outer * lines.inner * lines.length);

@@ -37,6 +37,14 @@ def test_it_is_the_argsort_of_the_keys(make, size):
 
 
 @pytest.mark.parametrize("mask", MASKS)
+@pytest.mark.parametrize("size", [2**16 - 1, 2**16])
+def test_a_bucket_at_the_limit_of_short_counts(tune, size, mask):
+    rng, mask = Generator(1, device="cpu"), MASKS[mask]
+    tune(**masked_keys(mask))
+    assert_same(rng.at(0).permutation(size), expected_order(rng, size, mask=mask))
+
+
+@pytest.mark.parametrize("mask", MASKS)
 def test_crowded_and_tied_keys(device, tune, mask):
     rng, mask = Generator(1, device=device), MASKS[mask]
     tune(**masked_keys(mask))

@@ -2,6 +2,7 @@
 
 import array
 import collections
+import itertools
 
 import numpy as np
 import pytest
@@ -155,7 +156,35 @@ def test_permuted_moves_objects(axis):
     assert rng.at(0).permuted(objects, axis, objects).tolist() == expected
 
 
-@pytest.mark.parametrize(("shape", "axis"), [((3, 150_000), 0), ((1000, 500), 1)])
+@pytest.mark.parametrize("dtype", ["i2", "f4", object])
+@pytest.mark.parametrize("shape", [(32_768, 2), (32_769, 2), (33_000, 11)], ids=str)
+@pytest.mark.parametrize("axis", [0, None])
+def test_permuted_of_long_lines_between_any_layouts(shape, axis, dtype):
+    rng = Generator(6, device="cpu")
+    numbers = np.arange(2 * np.prod(shape)).astype(dtype)
+    layouts = [
+        lambda a: a[: a.size // 2].reshape(shape),
+        lambda a: a[5 : a.size // 2 + 5].reshape(shape),
+        lambda a: a[a.size // 2 :].reshape(shape),
+        lambda a: a[::-2].reshape(shape),
+    ]
+    order = expected_order(rng, shape, 0) if axis == 0 else expected_order(rng, numbers.size // 2)
+    for source, target in itertools.product(layouts, repeat=2):
+        memory, expected = numbers.copy(), numbers.copy()
+        target(expected)[...] = np.take_along_axis(source(numbers), order, axis).reshape(shape)
+        rng.at(0).permuted(source(memory), axis, out=target(memory))
+        assert np.array_equal(memory, expected)
+
+
+def test_permuted_of_one_long_line_repeated():
+    rng, shape = Generator(6, device="cpu"), (3, 40_000)
+    expected = expected_order(rng, shape, 1)
+    assert_same(rng.permuted(np.broadcast_to(np.arange(40_000), shape), 1), expected)
+
+
+@pytest.mark.parametrize(
+    ("shape", "axis"), [((3, 150_000), 0), ((1000, 500), 1), ((300_000, 2), 0)]
+)
 def test_permuted_on_several_threads(monkeypatch, shape, axis):
     monkeypatch.setenv("HASHRAND_NUM_THREADS", "3")
     rng = Generator(6, device="cpu")
@@ -233,6 +262,18 @@ def test_running_out_of_scratch_changes_nothing(device, monkeypatch, tune, shape
         assert_same(x, host)
         assert rng.position == 0
     assert allowed >= 2 and rng.position > 0
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_running_out_of_scratch_on_long_lines_changes_nothing(tune, in_place):
+    rng, x = Generator(10, device="cpu"), distinct((33_000, 11))
+    out = x if in_place else np.zeros_like(x)
+    before = out.copy()
+    tune(allocations_left=0)
+    with pytest.raises(MemoryError):
+        rng.permuted(x, 0, out)
+    assert_same(out, before)
+    assert rng.position == 0
 
 
 def failing_after(allowed, allocate):
