@@ -82,7 +82,7 @@ lint: setup
 	$(PYTHON) tools/make_tables.py --check
 	$(PYTHON) tools/performance_tables.py --check
 
-kernels: setup
+kernels: $(PACKAGE) $(NATIVE)
 	$(PYTHON) tools/compile_kernels.py $(ARGS)
 
 bench: setup

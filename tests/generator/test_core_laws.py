@@ -91,7 +91,7 @@ def test_tails_past_32_bits_have_the_true_rate(law, bound):
     [("exponential", 17, np.exp(-17)), ("normal", 5.8, 2 * stats.norm.sf(5.8))],
 )
 def test_float32_tails_past_24_bits_occur(law, bound, rate):
-    rng, out, hits, count = Generator(3, device="cpu"), np.empty(2**20, "f4"), 0, 2**31
+    rng, out, hits, count = Generator(3, device="cpu"), np.empty(2**16, "f4"), 0, 2**31
     for _ in range(count // out.size):
         getattr(rng, law)(out=out)
         hits += np.count_nonzero(out > bound) + np.count_nonzero(out < -bound)
