@@ -67,7 +67,6 @@ class HostQueue final : public Queue {
   // It is given a queue, one generator's lines, and the number of their first element.
   using SortOne = std::function<void(HostQueue&, const Lines&, u64)>;
   void for_each_generator(const Lines& lines, const SortOne& sort);
-  void sort_long_values(const Lines& lines, char* out, u64 itemsize, const char* values);
 
   u64 thread_limit_;
   std::vector<HostMemory> scratch_;

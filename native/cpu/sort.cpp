@@ -1,10 +1,7 @@
 // Sorts lines by their keys, and reorders rows in place.
 #include <cstring>
 
-#include "catalogue.h"
-#include "core/tuning.h"
-#include "host_queue.h"
-#include "key_sort.h"
+#include "sort_job.h"
 
 namespace native::cpu {
 namespace {
@@ -14,23 +11,6 @@ int bucket_bits_for(u64 length) {
   const int bits = bits_for(length);
   return std::clamp(bits - 14, std::min(bits - 11, 8), 12);
 }
-
-struct SortJob {
-  const SamplerLoops& set;
-  int engine;
-  hashrand::Lines lines;
-  hashrand::Block mask;
-  Workers workers;
-
-  SortJob(const Lines& given, const HostQueue& queue)
-      : set(isa().samplers),
-        engine(given.origin.engine),
-        lines(given.packed()),
-        mask(tuning.sort_mask()),
-        workers(queue.workers_for(given.outer * given.inner * given.length)) {}
-
-  LineKeys keys(u64 line) const { return {set, engine, lines, mask, line}; }
-};
 
 void sort_short_lines(const SortJob& job, char* out, int out_size) {
   const u64 length = job.lines.length;
@@ -123,19 +103,19 @@ void HostQueue::argsort(const Lines& lines, u64 out, int itemsize) {
   }
 }
 
-void HostQueue::sort_long_values(const Lines& lines, char* out, u64 itemsize, const char* values) {
-  const SortJob job(lines, *this);
+void sort_long_values(const SortJob& job, char* out, u64 itemsize, const char* values) {
+  const hashrand::Lines& lines = job.lines;
   const u64 abreast = std::min<u64>(lines.inner, 8), stride = lines.inner * itemsize;
-  const u64 pitch = lines.length + 8;  // a power of two would crowd into few sets of the cache
+  const u64 pitch = pitch_for(lines.length);
   const HostMemory memory = allocate(8 * pitch * abreast);
   u64* const orders = static_cast<u64*>(memory.get());
-  for (u64 line = 0; line < job.lines.count;) {
+  for (u64 line = 0; line < lines.count;) {
     const u64 slab = line / lines.inner, column = line % lines.inner;
     const u64 offset = slab * lines.length * stride + column * itemsize;
     const u64 count = std::min(abreast, lines.inner - column);
     for (u64* order = orders; order < orders + count * pitch; order += pitch) {
       sort_long_line(job, line++, order, reinterpret_cast<char*>(order), 8);
-      embedder.check_signals();
+      job.workers.embedder.check_signals();
     }
     const Columns columns = {out + offset, values + offset, orders, count, pitch, stride};
     job.workers.share(lines.length, 1 << 17, [&](u64 begin, u64 end) {

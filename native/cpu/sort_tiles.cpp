@@ -3,11 +3,8 @@
 #include <cstring>
 #include <mutex>
 
-#include "catalogue.h"
-#include "core/tuning.h"
 #include "hash_run.h"
-#include "host_queue.h"
-#include "key_sort.h"
+#include "sort_job.h"
 
 namespace native::cpu {
 namespace {
@@ -48,11 +45,7 @@ struct Tiling {
   }
 };
 
-struct TileJob {
-  const SamplerLoops& set;
-  int engine;
-  hashrand::Lines lines;
-  Block mask;
+struct TileJob : SortJob {
   char* out;
   const char* values;
   u64 itemsize;
@@ -66,7 +59,7 @@ class TileSorter {
         length_(job.lines.length),
         inner_(job.lines.inner),
         is_tiny_(tiling.is_tiny),
-        pitch_(length_ + 8),
+        pitch_(pitch_for(length_)),
         entries_(allocate(8 * pitch_ * (is_tiny_ ? 1 : tiling.width()))),
         held_(allocate(job.itemsize * length_ * tiling.width())),
         sorter_(length_) {
@@ -86,7 +79,7 @@ class TileSorter {
   u64* entries(u64 line) const { return static_cast<u64*>(entries_.get()) + line * pitch_; }
 
   LineKeys keys_of(const Tile& tile, u64 line) const {
-    return {job_.set, job_.engine, job_.lines, job_.mask, tile.slab * inner_ + tile.column + line};
+    return job_.keys(tile.slab * inner_ + tile.column + line);
   }
 
   // Calls visit(first row, rows, their blocks) for the rows of all the tile's slabs.
@@ -228,7 +221,7 @@ class TileSorter {
   const TileJob& job_;
   u64 length_, inner_;
   bool is_tiny_;
-  u64 pitch_;  // of the lines' entries, which a power of two would crowd into few sets of the cache
+  u64 pitch_;
   HostMemory entries_, held_;
   EntrySorter sorter_;
 };
@@ -241,12 +234,12 @@ void HostQueue::sort_values(const Lines& lines, u64 out, u64 itemsize, u64 value
       queue.sort_values(own, out + first * itemsize, itemsize, values + first * itemsize);
     });
   }
-  const TileJob job = {isa().samplers, lines.origin.engine, lines.packed(), tuning.sort_mask(),
-                       reinterpret_cast<char*>(out), reinterpret_cast<char*>(values), itemsize};
-  if (lines.length > cached_entries) return sort_long_values(lines, job.out, itemsize, job.values);
+  const TileJob job = {SortJob(lines, *this), reinterpret_cast<char*>(out),
+                       reinterpret_cast<char*>(values), itemsize};
+  if (lines.length > cached_entries) return sort_long_values(job, job.out, itemsize, job.values);
   const Tiling tiling(lines);
   const u64 grain = (1 << 16) / (tiling.width() * lines.length) + 1;
-  const Workers workers = workers_for(lines.outer * lines.inner * lines.length);
+  const Workers& workers = job.workers;
 
   // Memory must run out before anything is written, if it does.
   std::vector<TileSorter> sorters;
