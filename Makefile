@@ -16,6 +16,9 @@ NATIVE := hashrand/_native.abi3.so
 WORKERS := -n auto --maxprocesses 8 --dist worksteal
 OLDEST := build/oldest
 REPORTS := build
+# These use the frameworks if there are any. `make test test-frameworks` runs them only once.
+IN_BOTH := tests/runtime/test_like.py tests/lazy/test_index_arrays.py tests/project/test_docs.py
+LEFT_OUT := tests/frameworks $(if $(filter test-frameworks,$(MAKECMDGOALS)),$(IN_BOTH))
 
 # An extra's packages by name: `pip install '.[test]'` would compile the extension again.
 install_extra = $(PYTHON) -m pip install --quiet --no-compile \
@@ -56,11 +59,10 @@ $(NATIVE): setup.py $(shell find native cuda -type f) | $(PACKAGE)
 	touch $@
 
 test: setup
-	$(PYTHON) -m pytest -q $(WORKERS) --ignore tests/frameworks $(ARGS)
+	$(PYTHON) -m pytest -q $(WORKERS) $(addprefix --ignore=,$(LEFT_OUT)) $(ARGS)
 
 test-frameworks: setup $(FRAMEWORKS)
-	$(PYTHON) -m pytest -q $(WORKERS) tests/frameworks tests/runtime/test_like.py \
-	  tests/lazy/test_index_arrays.py tests/project/test_docs.py --require-frameworks $(ARGS)
+	$(PYTHON) -m pytest -q $(WORKERS) tests/frameworks $(IN_BOTH) --require-frameworks $(ARGS)
 
 test-oldest: setup $(OLDEST)/installed
 	$(OLDEST)/bin/python -m pytest -q $(WORKERS) --ignore tests/frameworks $(ARGS)
