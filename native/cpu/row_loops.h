@@ -218,7 +218,7 @@ template <class Chain> struct ManyChains {
     store(counts, count, size, outs, (rows.length - 1) * rows.out_step);
   }
 
- private:
+ protected:
   static void store(const u64* counts, u32 count, int size, const u64* outs, u64 offset) {
     const auto as = [&](auto zero) {
       using Out = decltype(zero);
@@ -282,6 +282,17 @@ template <> struct ManyRows<Multinomial> : ManyChains<BinomialChain> {
   static bool suits(const RowJob& job) {
     return ManyChains::suits(job) &&
            Multinomial::trials(Row(job.rows, job.begin)) >= job.rows.length / 8;
+  }
+
+  // One class takes every trial.
+  static void fill(const RowJob& job) {
+    if (job.rows.length > 1) return ManyChains::fill(job);
+    u64 counts[most], outs[most];
+    u32 count = 0;
+    each_row(job.rows, job.begin, job.end, [&](const RowCursor& row) {
+      counts[count] = Multinomial::trials(*row), outs[count++] = row.out();
+    });
+    store(counts, count, size_of(job.rows.walk.out.storage), outs, 0);
   }
 };
 template <> struct ManyRows<MultivariateHypergeometric> : ManyChains<HypergeometricChain> {};

@@ -162,6 +162,13 @@ def test_rows_side_by_side(instruction_set, count, length):
             assert_same(out, np.array(expected))
 
 
+@pytest.mark.parametrize("dtype", ["int64", "uint16"])
+def test_one_class_takes_every_trial(instruction_set, dtype):
+    trials, out = np.arange(903).reshape(3, 301), np.zeros((301, 3, 2), dtype).transpose(1, 0, 2)
+    Generator(9, device="cpu").multinomial(trials, [1.0], out=out[..., :1])
+    assert_same(out, np.stack([trials, 0 * trials], -1).astype(dtype))
+
+
 @pytest.mark.parametrize(("dtype", "least"), [("float32", 2.0**-32), ("float64", 2.0**-800)])
 def test_both_nudges_of_an_exponential_round_alike(dtype, least):
     """Many products with 1.5 are ties."""
