@@ -139,7 +139,9 @@ template <class T> struct Beta : PerAttempt {
       set_where(gap != 0, x.body, choose(gap < 0, ratio, 1));
       set_where(gap != 0, y.body, choose(gap < 0, R(1), ratio));
     }
-    const R share = lesser(x.body, y.body) / (x.body + y.body);
+    // part / sum. Small shapes often give a sum of 1, and a part so tiny that it is slow to divide.
+    const R part = lesser(x.body, y.body), sum = x.body + y.body;
+    const R share = lesser(choose(sum == 1, sum, part) / sum, choose(sum == 1, part, R(1)));
     value = choose(x.body < y.body, share, 1 - share).raw;
     return accepted;
   }
