@@ -73,10 +73,10 @@ __device__ __forceinline__ void meet(u32* arrivals, u32 meetings) {
   __syncthreads();
   if (gridDim.x == 1) return;
   if (threadIdx.x == 0) {
-    __threadfence();
-    atomicAdd(arrivals, 1u);
-    while (*static_cast<volatile u32*>(arrivals) < meetings * gridDim.x) continue;
-    __threadfence();
+    asm volatile("red.release.gpu.add.u32 [%0], 1;" : : "l"(arrivals) : "memory");
+    for (u32 arrived = 0; arrived < meetings * gridDim.x;) {
+      asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(arrived) : "l"(arrivals) : "memory");
+    }
   }
   __syncthreads();
 }
