@@ -30,11 +30,16 @@ template <class Engine, class S, class Out> struct WarpFill {
   u64 group;  // this lane's first
   i64 index;  // of that group's first value in the array
 
-  // Stores every group's common values. Returns a bit for each round in which this lane met a rare
+  __device__ __forceinline__ WarpFill from(u32 round) const {
+    return {fill, lane, group + round * 32, index + round * 32 * size};
+  }
+
+  // Stores the groups' common values. Returns a bit for each round in which this lane met a rare
   // input.
   template <int Carry, class AnyLookup>
-  __device__ __forceinline__ u32 store_vectors(u32 block_high, const AnyLookup& lookup) const {
-    const u32 rounds = u32(fill.rounds), part = group % groups_per_block;
+  __device__ __forceinline__ u32 store_vectors(u32 rounds, u32 block_high,
+                                               const AnyLookup& lookup) const {
+    const u32 part = group % groups_per_block;
     u32 block_low = u32(group / groups_per_block), rare_rounds = 0;
     Values* target = reinterpret_cast<Values*>(fill.out + index - Carry);
     Values own, carried = {};
@@ -61,13 +66,11 @@ template <class Engine, class S, class Out> struct WarpFill {
   }
 
   // Stores one group value by value, minding the array's ends and rare inputs.
-  __device__ __forceinline__ void store_carefully(u32 round) const {
-    const u64 this_group = group + round * 32;
-    const i64 start = index + round * 32 * size;
-    if (start >= i64(fill.count) || start + size <= 0) return;
+  __device__ __forceinline__ void store_carefully() const {
+    if (index >= i64(fill.count) || index + size <= 0) return;
     const StreamView<Engine> stream = {&fill.address.key};
-    for_each_value<size>(fill.sampler, stream, this_group, [&](int v, auto value) {
-      if (u64(start + v) < fill.count) fill.out[start + v] = narrow<Out>(value);
+    for_each_value<size>(fill.sampler, stream, group, [&](int v, auto value) {
+      if (u64(index + v) < fill.count) fill.out[index + v] = narrow<Out>(value);
     });
   }
 };
@@ -92,19 +95,23 @@ __global__ void __launch_bounds__(256, 4)
   const Warp warp = {fill, lane, first_group + own_group,
                      i64((groups_before + own_group) * size) - lead};
 
-  const i64 warp_start = warp.index - lane * size;
-  const bool inside = warp_start >= 0 && u64(warp_start) + rounds * row <= fill.count;
+  // The rounds that lie within the array. The others are slow, and the whole fill waits for them.
+  const i64 warp_start = warp.index - lane * size, room = i64(fill.count) - warp_start;
+  if (room <= 0) return;
+  const u32 begin = warp_start < 0, end = u32(lesser(u64(room) / row, u64(rounds)));
   // With one upper counter word for all its threads, a thread block hashes part of it only once.
   const u64 first_block = first_group / Warp::groups_per_block;
   const bool one_high_word = u32(first_block) <= ~0u - blockDim.x * rounds;
 
   u32 careful_rounds = ~0u >> (32 - rounds);
-  if (__all_sync(~0u, inside && one_high_word && carry == Carry)) {
-    careful_rounds = warp.template store_vectors<Carry>(u32(first_block >> 32), lookup);
+  if (__all_sync(~0u, begin < end && one_high_word && carry == Carry)) {
+    const u32 rare_rounds = warp.from(begin).template store_vectors<Carry>(
+        from_lane(end - begin, 0), u32(first_block >> 32), lookup);
+    careful_rounds = begin | rare_rounds << begin | (end < rounds ? 1u << end : 0);
     __syncwarp();
   }
   for (; careful_rounds; careful_rounds &= careful_rounds - 1) {
-    warp.store_carefully(__ffs(careful_rounds) - 1);
+    warp.from(__ffs(careful_rounds) - 1).store_carefully();
   }
 }
 
