@@ -34,8 +34,9 @@ def tiles(rng: hashrand.Generator) -> None:
         rng.at(position).standard_normal(out=out)
         rng.at(position).lazy.standard_normal((501, 71), dtype)[:, 3:68]
         rng.at(position).lazy.standard_normal((501, 7), dtype)[ids]
-    tune("strided_kernel", 2)
-    for dtype, rows in itertools.product((np.float16, np.float32, np.float64), (67, 1031)):
+    dtypes = (np.float16, np.float32, np.float64)
+    for kernel, dtype, rows in itertools.product((2, 3), dtypes, (67, 1031)):
+        tune("strided_kernel", kernel)
         rng.standard_normal(out=rng.random((5003, rows), dtype).transpose((1, 0)))
         rng.lazy.standard_normal((9, 1001), dtype)[:, 3:]
     tune("strided_kernel", 0)

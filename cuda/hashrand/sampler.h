@@ -116,6 +116,9 @@ template <class Engine> struct OutOfLineStream {
 
 struct Md5;
 
+template <class Engine>
+using CompactStream = Choose<is_same<Engine, Md5>, OutOfLineStream<Engine>, StreamView<Engine>>;
+
 template <class AnyStream> HASHRAND_FN auto private_words(const AnyStream& stream, u64 position) {
   if constexpr (is_same<AnyStream, StreamView<Md5>>) {
     return Words<OutOfLineStream<Md5>>({stream.key}, position, domains::first_private);

@@ -18,9 +18,9 @@ template <class Engine, class S, class Out, int Slots, int Spare, class L> struc
   static constexpr u32 per_sector = sector_bytes / sizeof(Out), warps = Planes::threads / 32;
   static constexpr u32 tile_rows = Planes::tile_rows;
 
-  const PlaneFill<S>& fill;
+  const CutFill<Planes, S>& fill;
   u64* row_offsets;  // in positions from the first row, if a tile has them all
-  const Planes& planes = fill.planes;
+  const Planes& planes = fill.cut;
   const u32 pitch = is_whole ? u32(planes.rows) : tile_rows + per_sector + Spare;
   const u32 warp = from_lane(threadIdx.x / 32, 0);  // which shows the compiler that it is uniform
 
@@ -142,7 +142,7 @@ template <class Engine, class S, class Out, int Slots, int Spare, class L> struc
 
 template <class Engine, class S, class Out, int Slots, int Spare, int... Known>
 __global__ void __launch_bounds__(Planes::threads, 2)
-    fill_planes(const __grid_constant__ PlaneFill<S> fill) {
+    fill_planes(const __grid_constant__ CutFill<Planes, S> fill) {
   extern __shared__ uint4 vectors[];
   __shared__ u64 row_offsets[Planes::most_whole_rows];
   PlaneTiles<Engine, S, Out, Slots, Spare, Layout<Known...>>{fill, row_offsets}.run(

@@ -64,12 +64,9 @@ template <class S> struct TiledFill {
   S sampler;
 };
 
-template <class S> struct RunFill {
-  static_assert(alignof(S) <= sampler_alignment);
-  Walk walk;
+struct Runs {
   u64 rows;
   RowParts parts;
-  S sampler;
 };
 
 // A walk in the order of memory, as [plane][column][row]. Positions are consecutive from column to
@@ -86,10 +83,30 @@ struct Planes {
   u32 down, across, tiles;  // in a plane, and in all
 };
 
-template <class S> struct PlaneFill {
+// The same walk as strips of `width` columns, each of which has every row.
+struct Strips {
+  static constexpr u32 threads = 128, resident = 5, most_rounds = 32;
+
+  u64 columns;
+  Divisor by_lanes, by_across;
+  u32 rows, width, rounds;
+  u32 lanes, across;  // of a strip, and strips of a plane
+};
+
+// A dense walk whose last axis has consecutive positions. After `step` elements, its rows lie as
+// before in their blocks and sectors.
+struct Windows {
+  static constexpr u32 threads = 128, resident = 5, most_rounds = 32;
+
+  u64 step, block_step;
+  Divisor by_blocks;
+  u32 blocks_per_row, size, rounds;
+};
+
+template <class Cut, class S> struct CutFill {
   static_assert(alignof(S) <= sampler_alignment);
   Walk walk;
-  Planes planes;
+  Cut cut;
   S sampler;
 };
 

@@ -1,7 +1,5 @@
 #include "plan.h"
 
-#include <cstring>
-
 namespace native {
 namespace {
 

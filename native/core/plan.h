@@ -2,6 +2,8 @@
 // with others.
 #pragma once
 
+#include <cstring>
+
 #include "hashrand/row.h"
 #include "origin.h"
 #include "request.h"
@@ -50,6 +52,10 @@ struct Plan {
   Plan(const Request& request, Purpose purpose, Order order = c_order);
 
   const hashrand::Walk& walk() const { return layout->walk; }
+
+  void copy_sampler(Prepared& to) const {
+    if (is_prepared) std::memcpy(&to, &prepared, sampler->prepared_size);
+  }
 
   // The layout as a loop or a kernel takes it.
   void complete(hashrand::Walk& walk, const Origin& origin, const Pointers& pointers) const;

@@ -1,11 +1,13 @@
 // The instances that `make kernels` compiles.
 #include "cpu/catalogue.h"
 #include "draws.h"
+#include "kernels/tile_arguments.h"
 #include "picks.h"
 
 namespace native::gpu::kernels {
 namespace {
 
+using hashrand::Tiles;
 using Group = std::vector<Kernel>;
 constexpr int philox = 0;
 
@@ -36,7 +38,23 @@ void add_dense(Group& group, int engine, const Sampler& sampler, Storage dtype, 
   }
 }
 
-Group fills(const Sampler& sampler, bool in_full) {
+// Samplers take the four variants in turn.
+void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype, int turn) {
+  const int indices = engine == philox ? int(Storage::int64) : -1, slots = engine == philox ? 2 : 1;
+  const bool is_wide = int(group_size(sampler, dtype)) < sampler.values_per_block;
+  const int mode = is_wide ? Tiles::steady + turn % 2 : turn;
+  const Layout layout = {-2, 0, {}, 4, false, false};
+  group.push_back(fill_tiles(engine, sampler, dtype, indices, slots, mode, indices < 0, turn == 1));
+  if (turn % 2) {
+    group.push_back(fill_planes(engine, sampler, dtype, slots, turn - 2, layout));
+    group.push_back(fill_strips(engine, sampler, dtype, turn - 2, turn == 3, layout));
+  } else {
+    group.push_back(turn ? fill_windows(engine, sampler, dtype, slots, layout)
+                         : fill_runs(engine, sampler, dtype, layout));
+  }
+}
+
+Group fills(const Sampler& sampler, size_t number, bool in_full) {
   const std::vector<Storage> types = result_types(sampler);
   Group group = {find_fault(sampler, {})};
   for (int engine = 0; engine < (in_full ? engine_count : 1); ++engine) {
@@ -45,14 +63,7 @@ Group fills(const Sampler& sampler, bool in_full) {
     }
     add_dense(group, engine, sampler, types[0], in_full && engine == philox);
     if (in_full && sampler.form == Sampler::per_block) {
-      const int indices = engine == philox ? int(Storage::int64) : -1;
-      const int slots = engine == philox ? 2 : 1;
-      const int mode = int(&sampler - cpu::isa().samplers.catalogue + engine) % 4;  // in turn
-      const bool is_run = mode == 1;
-      group.push_back(
-          fill_tiles(engine, sampler, types[0], indices, slots, mode, indices < 0, is_run));
-      group.push_back(mode ? fill_planes(engine, sampler, types[0], slots, is_run ? -1 : 1, {})
-                           : fill_runs(engine, sampler, types[0], {}));
+      add_strided(group, engine, sampler, types[0], int(number + engine) % 4);
     }
   }
   group.push_back(fill_walk(philox, sampler, types[0], false, {}).keyed());
@@ -92,7 +103,7 @@ std::vector<Group> samples(bool in_full) {
   for (const Sampler* sampler : cpu::every_sampler()) {
     groups.push_back(sampler->form == Sampler::per_row
                          ? row_fills(*sampler, in_full)
-                         : fills(*sampler, in_full || is_core(*sampler)));
+                         : fills(*sampler, groups.size(), in_full || is_core(*sampler)));
   }
   for (Storage dtype : {Storage::float64, Storage::float32}) {
     const auto [start, find_loadings, reduce_residual, judge] = factor_by_panels(dtype);

@@ -73,6 +73,18 @@ Kernel fill_planes(int engine, const Sampler& sampler, Storage dtype, int slots,
   return with(kernel.with({slots, spare}), layout);
 }
 
+Kernel fill_strips(int engine, const Sampler& sampler, Storage dtype, int spare, bool has_leads,
+                   const Layout& layout) {
+  const Kernel kernel = filling("fill_strips", "fill_strips", engine, sampler, dtype);
+  return with(kernel.with({spare, has_leads}), layout);
+}
+
+Kernel fill_windows(int engine, const Sampler& sampler, Storage dtype, int slots,
+                    const Layout& layout) {
+  const Kernel kernel = filling("fill_windows", "fill_windows", engine, sampler, dtype);
+  return with(kernel.with({slots}), layout);
+}
+
 Kernel fill_runs(int engine, const Sampler& sampler, Storage dtype, const Layout& layout) {
   return with(filling("fill_runs", "fill_runs", engine, sampler, dtype), layout);
 }

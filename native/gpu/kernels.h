@@ -64,6 +64,9 @@ Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int sl
                   bool is_near, bool is_run);
 Kernel fill_planes(int engine, const Sampler&, Storage dtype, int slots, int spare,
                    const Layout&);
+Kernel fill_strips(int engine, const Sampler&, Storage dtype, int spare, bool has_leads,
+                   const Layout&);
+Kernel fill_windows(int engine, const Sampler&, Storage dtype, int slots, const Layout&);
 Kernel fill_runs(int engine, const Sampler&, Storage dtype, const Layout&);
 Kernel fill_each(int engine, const Sampler&, Storage dtype, bool is_short);
 Kernel fill_positions(int engine, const Sampler&, Storage dtype);

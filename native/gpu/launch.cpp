@@ -108,7 +108,6 @@ void run(const Plan& plan, const Origin& origin, const Pointers& pointers, CudaS
   const auto start = [&](const auto& argument) {
     launch(plan.launch.function, plan.launch.blocks, plan.launch.threads, &argument, cuda_stream);
   };
-  const size_t sampler_size = plan.is_prepared ? plan.sampler->prepared_size : 0;
   if (plan.sampler->form == Sampler::per_row) {
     Unset<hashrand::RowWalk> rows;
     plan.complete(rows.value, origin, pointers);
@@ -119,12 +118,12 @@ void run(const Plan& plan, const Origin& origin, const Pointers& pointers, CudaS
     fill->out = reinterpret_cast<void*>(pointers.out);
     fill->count = plan.walk().count;
     fill->rounds = plan.launch.rounds;
-    std::memcpy(&fill->sampler, &plan.prepared, sampler_size);
+    plan.copy_sampler(fill->sampler);
     start(fill);
   } else {
     Unset<hashrand::PreparedWalk<Prepared>> walk;  // fill_broadcast takes its first part
     plan.complete(walk->walk, origin, pointers);
-    std::memcpy(&walk->sampler, &plan.prepared, sampler_size);
+    plan.copy_sampler(walk->sampler);
     start(walk);
   }
 }

@@ -16,7 +16,7 @@ bool fill_each(GpuQueue& queue, const Plan& plan, const Origin& origin, u64 out)
   Unset<hashrand::EachFill<Prepared, void>> fill;
   fill->states = states;
   fill->out = reinterpret_cast<void*>(out);
-  std::memcpy(&fill->sampler, &plan.prepared, plan.sampler->prepared_size);
+  plan.copy_sampler(fill->sampler);
   const Kernel kernel = kernels::fill_each(origin.engine, *plan.sampler, plan.dtype, is_short);
   if (is_short) {
     fill->team_bits = 63 - __builtin_clzll(std::min<u64>(ceiling(states.each, size), 8));

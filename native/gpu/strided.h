@@ -9,10 +9,9 @@ namespace native::gpu {
 bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
                   const Pointers& pointers);
 
-// The blocks that a thread hashes abreast. Each copy of a slow engine's hash is slow to compile.
-inline u32 slots_for(const Plan& plan, int engine) {
-  const bool is_wide = plan.sampler->values_per_block * about(plan.dtype).itemsize > 16;
-  return engines[engine].is_slow ? 1 : is_wide ? 2 : 4;
+// Beside a table and a kernel's other arrays. Two thread blocks then fit on an H100's processor.
+inline u32 room_for_cells(const Context& context) {
+  return std::min(context.shared_bytes, 113 << 10) - (36 << 10);
 }
 
 // Launches whole waves of thread blocks that share out the tiles, up to `most_each` a block.

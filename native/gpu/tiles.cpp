@@ -1,9 +1,7 @@
 #include "tiles.h"
 
-#include <limits>
-
 #include "core/tuning.h"
-#include "kernels/tile_arguments.h"
+#include "strided.h"
 
 namespace native::gpu {
 namespace {
@@ -71,7 +69,7 @@ class Cutter {
   // until the search has cost more than a better cut could save.
   Cut best() const {
     Cut row = single(), best = row;
-    double least = std::numeric_limits<double>::infinity();
+    double least = cannot;
     double good_enough = double(walk_.count) / double(slots_ * per_block_);
     const auto consider = [&](const Cut& start) {
       for (const u64 run : {u64(1) << 20, u64(1024), u64(512)}) {
@@ -364,19 +362,20 @@ u32 fitted_slots(const Plan& plan, u32 usual) {
 
 }  // namespace
 
-bool fill_by_tiles(GpuQueue& queue, const Plan& plan, const Origin& origin,
-                   const Pointers& pointers, double to_beat) {
+bool fill_by_tiles(const StridedFill& job, double to_beat) {
+  const Plan& plan = job.plan;
+  const Origin& origin = job.origin;
   const hashrand::Walk& walk = plan.walk();
   const u32 threads = hashrand::tile_threads;
-  const u32 slots = fitted_slots(plan, slots_for(plan, origin.engine));
-  const Cutter cutter(plan, origin, pointers, threads * slots);
+  const u32 slots = fitted_slots(plan, job.slots());
+  const Cutter cutter(plan, origin, job.pointers, threads * slots);
   if (!cutter.is_worthwhile()) return false;
   const Cut cut = cutter.best();
   const u32 values = threads * slots * plan.sampler->values_per_block;
   if (cutter.cost(cut) * values > to_beat * double(walk.count)) return false;
   Unset<hashrand::TiledFill<Prepared>> fill;
   const u64 cells = cutter.describe(cut, fill->tiles);
-  std::memcpy(&fill->sampler, &plan.prepared, plan.sampler->prepared_size);
+  plan.copy_sampler(fill->sampler);
 
   const Tiles::Mode mode = cutter.mode(cut);
   const int indices = walk.gather.rows ? int(walk.gather.indices.storage) : -1;
@@ -386,7 +385,7 @@ bool fill_by_tiles(GpuQueue& queue, const Plan& plan, const Origin& origin,
   const u32 shared_bytes = mode == Tiles::direct ? 0 : u32(cells * cell_size(plan.dtype));
   const bool awaits_ids = indices >= 0 && mode == Tiles::direct;  // they come faster to new blocks
   const u64 rounds = !awaits_ids ? hashrand::most_tile_rounds : cut.span < 32 ? 8 : 20;
-  launch_on_tiles(queue, kernel, fill->tiles.count, rounds, threads, shared_bytes, &fill);
+  launch_on_tiles(job.queue, kernel, fill->tiles.count, rounds, threads, shared_bytes, &fill);
   return true;
 }
 

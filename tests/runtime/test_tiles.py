@@ -26,7 +26,7 @@ def tile_small_fills(tune):
     tune(least_tiled=0, tiles_per_try=0)
 
 
-@pytest.fixture(params=[1, 2], ids=["tiles", "planes and runs"])
+@pytest.fixture(params=[1, 2, 3], ids=["tiles", "planes and runs", "strips and windows"])
 def each_kernel(request, tune):
     tune(strided_kernel=request.param)
 
@@ -92,8 +92,7 @@ def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
         ((67, 65, 1001), (2, 1, 0)),
     ],
 )
-def test_a_thread_block_carries_sectors_from_tile_to_tile(draw, tune, shape, order):
-    tune(strided_kernel=2)
+def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, shape, order):
     for position, skipped in ((0, 0), (2**34 - 10**6 - 1, 3)):
         host = np.ones(np.prod(shape) + 8, draw.dtype)
         gpu = to_device(host, "cuda")

@@ -1,0 +1,199 @@
+#include "cuts.h"
+
+#include "strided.h"
+
+namespace native::gpu {
+namespace {
+
+using hashrand::Planes;
+using hashrand::sector_bytes;
+using hashrand::Strips;
+using hashrand::Windows;
+
+constexpr u64 round_up(u64 number, u64 unit) { return ceiling(number, unit) * unit; }
+
+// The least power of two that makes `number` a multiple of `unit`, which is one too.
+constexpr u64 factor_to_align(u64 number, u64 unit) {
+  return unit >> __builtin_ctzll(number | unit);
+}
+
+// At least `warps`, and as many more as the GPU would run beside the last of them.
+template <class Cut> u64 in_whole_waves(u64 warps, const StridedFill& fill) {
+  return round_up(warps, Cut::resident * Cut::threads / 32 * fill.queue.context->processors);
+}
+
+template <class Cut>
+void launch_warps(const StridedFill& fill, const Kernel& kernel, u64 warps, const Cut& cut) {
+  const auto argument = fill.argument(cut);
+  fill.queue.launch(kernel, ceiling(32 * warps, Cut::threads), Cut::threads, &argument);
+}
+
+}  // namespace
+
+int StridedFill::axis_of_columns() const {
+  u64 bytes = itemsize;
+  for (int axis = int(walk.axes); axis-- && u64(walk.out.strides[axis]) == bytes;) {
+    if (walk.position_strides[axis] == 1) return walk.gather.rows || per_block == 1 ? -1 : axis;
+    bytes *= walk.shape[axis];
+  }
+  return -1;
+}
+
+u64 StridedFill::most_lead(int axis) const {
+  u64 strides = 0;
+  for (int a = 0; a < int(walk.axes); ++a) strides |= a == axis ? 0 : walk.position_strides[a];
+  const u64 unit = per_block / factor_to_align(strides, per_block);
+  return origin.position % unit + per_block - unit;
+}
+
+PlaneCut::PlaneCut(const StridedFill& fill) {
+  const hashrand::Walk& walk = fill.walk;
+  const Context& context = *fill.queue.context;
+  const u64 itemsize = fill.itemsize, per_block = fill.per_block;
+  const int axis = fill.axis_of_columns();
+  if (axis < 0 || context.architecture < 90) return;
+  const u64 rows = walk.out.strides[axis] / itemsize, columns = walk.shape[axis];
+  if (rows < 32) return;
+  const u64 lead = fill.most_lead(axis);
+
+  const bool is_whole = rows <= Planes::most_whole_rows;
+  spare = is_whole ? -1 : int(rows % (hashrand::vector_bytes / itemsize));
+  const u64 column_bytes =
+      is_whole ? rows * itemsize : (Planes::tile_rows + spare) * itemsize + sector_bytes;
+  const u64 span = fill.slots() * per_block;
+  // Beside its columns, a buffer has a sector in front, one for its shift and one for rounding.
+  const u64 room = (room_for_cells(context) / 2 - 3 * sector_bytes) / column_bytes - lead;
+  const u64 widest = room / span * span;
+  if (widest <= lead) return;
+  // Tiles of like widths keep the thread blocks equally busy.
+  const u64 even = ceiling(columns, ceiling(columns, widest - lead));
+  const u64 hashed = ceiling(even + lead, span) * span, across = ceiling(columns, hashed - lead);
+  const u64 down = is_whole ? 1 : ceiling(rows, Planes::tile_rows);
+  const u64 tiles = walk.count / (rows * columns) * across * down;
+  if (tiles >> 32) return;
+
+  const auto cells_for = [&](u64 count, u64 more_sectors) {
+    return u32((count * column_bytes / sector_bytes + more_sectors) * sector_bytes / itemsize);
+  };
+  planes.rows = rows, planes.columns = columns, planes.reciprocal = u32(~0u / rows + 1);
+  planes.tile_columns = u32(hashed - lead), planes.most_lead = u32(lead);
+  planes.last_columns = u32((columns - 1) % planes.tile_columns + 1);
+  planes.last_rows = u32((rows - 1) % Planes::tile_rows + 1);
+  planes.front = cells_for(lead, 1), planes.buffer_cells = cells_for(hashed + lead, 3);
+  planes.down = u32(down), planes.across = u32(across), planes.tiles = u32(tiles);
+  bytes = u32(2 * planes.buffer_cells * itemsize);
+
+  // Each tile costs about as much as 250 more blocks would.
+  const u64 lanes = is_whole ? rows : ceiling(rows, 32) * 32;
+  const u64 values = ceiling(columns + across * lead, span) * span * lanes;
+  cost = 0.97 * double(values + 250 * per_block * across * down) / double(rows * columns);
+  // Its arithmetic hides split sectors.
+  if (itemsize == 8 && !fill.plan.sampler->is_light) cost *= 2;
+}
+
+void PlaneCut::launch(const StridedFill& fill) const {
+  const Plan& plan = fill.plan;
+  const Kernel kernel = kernels::fill_planes(fill.origin.engine, *plan.sampler, plan.dtype,
+                                             fill.slots(), spare, layout_of(plan));
+  const auto argument = fill.argument(planes);
+  launch_on_tiles(fill.queue, kernel, planes.tiles, 32, Planes::threads, bytes, &argument);
+}
+
+StripCut::StripCut(const StridedFill& fill) {
+  const int axis = fill.axis_of_columns();
+  if (axis < 0) return;
+  const hashrand::Walk& walk = fill.walk;
+  const u64 rows = walk.out.strides[axis] / fill.itemsize, columns = walk.shape[axis];
+  const bool is_even = rows % fill.per_sector == 0;
+  if (rows >> 30 || rows < (is_even ? 1 : 4) * fill.per_sector) return;
+  u64 starts = fill.pointers.out;
+  for (int a = 0; a <= axis; ++a) starts |= walk.out.strides[a];
+  spare = is_even ? -1 : int(rows % fill.per_vector);
+  has_leads = starts % sector_bytes || fill.most_lead(axis);
+
+  const u64 overlap = is_even ? 0 : fill.per_sector / fill.per_vector;
+  const u64 lanes = round_up(rows, fill.per_sector) / fill.per_vector + overlap;
+  const u64 planes = walk.count / (rows * columns), delay = has_leads ? fill.per_block - 1 : 0;
+  const auto warps_for = [&](u64 across) { return ceiling(planes * across * lanes, 32 - overlap); };
+  const u64 fewest = ceiling(columns, Strips::most_rounds * fill.per_block - delay);
+  const u64 wanted =
+      in_whole_waves<Strips>(warps_for(fewest), fill) * (32 - overlap) / (planes * lanes);
+  const u64 rounds = ceiling(ceiling(columns, wanted) + delay, fill.per_block);
+  const u64 width = rounds * fill.per_block - delay, across = ceiling(columns, width);
+  warps = warps_for(across);
+  if (warps >> 25) return;
+  strips = {columns,    divisor(lanes), divisor(across), u32(rows),
+            u32(width), u32(rounds),    u32(lanes),      u32(across)};
+  const double hashed = double(warps * 32 * fill.per_vector * fill.per_block) * (rounds + 1.0);
+  cost = (has_leads ? 0.93 : 0.85) * hashed / double(walk.count);
+}
+
+void StripCut::launch(const StridedFill& fill) const {
+  const Plan& plan = fill.plan;
+  const Kernel kernel = kernels::fill_strips(fill.origin.engine, *plan.sampler, plan.dtype, spare,
+                                             has_leads, layout_of(plan));
+  launch_warps(fill, kernel, warps, strips);
+}
+
+WindowCut::WindowCut(const StridedFill& fill) {
+  const hashrand::Walk& walk = fill.walk;
+  const int last = int(walk.axes) - 1;
+  if (last == 0 || fill.axis_of_columns() != last) return;
+  for (int a = 0; a < last; ++a) {
+    if (walk.out.strides[a] != walk.out.strides[a + 1] * i64(walk.shape[a + 1])) return;
+  }
+  const u64 length = walk.shape[last], lead = fill.most_lead(last), per_block = fill.per_block;
+  const u64 blocks_per_row = ceiling(lead + length, per_block);
+  const u64 room = 32 * fill.slots() * per_block, waste = blocks_per_row * per_block - length;
+  if (blocks_per_row < 2 || length >> 30) return;
+  // Its ends may lie within blocks, and each row that ends in it wastes a part of some.
+  const auto hashed = [&](u64 size) {
+    return size + per_block - 1 + lead + ceiling(size - 1, length) * waste;
+  };
+  u64 size = room;
+  while (size && hashed(size) > room) size -= fill.per_sector;
+  if (!size) return;
+
+  // Windows step along the slowest axis.
+  const u64 layers = walk.shape[0], layer = walk.count / layers;
+  const u64 unit = std::max(factor_to_align(layer, fill.per_sector),
+                            factor_to_align(walk.position_strides[0], per_block));
+  const u64 fewest = ceiling(ceiling(layers, Windows::most_rounds) * layer, size);
+  const u64 wanted = in_whole_waves<Windows>(fewest, fill) * size / layer;
+  const u64 apart = round_up(ceiling(layers, ceiling(layers, wanted)), unit);
+  const u64 rounds = ceiling(layers, apart);
+  if (apart >= layers || apart * layer / size >> 30) return;
+  windows = {apart * layer, u64(i64(apart * walk.position_strides[0]) / i64(per_block)),
+             divisor(blocks_per_row), u32(blocks_per_row), u32(size), u32(rounds)};
+  cost = 0.9 * double(room) / double(size) * (1 + 1.3 * double(apart) / double(layers));
+}
+
+void WindowCut::launch(const StridedFill& fill) const {
+  const Plan& plan = fill.plan;
+  const Kernel kernel = kernels::fill_windows(fill.origin.engine, *plan.sampler, plan.dtype,
+                                              fill.slots(), layout_of(plan));
+  launch_warps(fill, kernel, ceiling(windows.step, windows.size), windows);
+}
+
+RunCut::RunCut(const StridedFill& fill) {
+  const hashrand::Walk& walk = fill.walk;
+  const u64 last = walk.axes - 1, length = walk.shape[last];
+  const bool is_run = walk.position_strides[last] == 1 && !walk.gather.indices.strides[last] &&
+                      u64(walk.out.strides[last]) == fill.itemsize;
+  if (!is_run || length < 256 || (walk.gather.rows && walk.axes == 1)) return;
+  cost = 0.93 + 60.0 * double(fill.per_vector) / double(length);
+}
+
+void RunCut::launch(const StridedFill& fill) const {
+  const Plan& plan = fill.plan;
+  const u64 length = fill.walk.shape[fill.walk.axes - 1];
+  hashrand::Runs runs;
+  runs.rows = fill.walk.count / length;
+  const u64 blocks = cut_into_parts(plan, runs.rows, length, runs.parts);
+  const auto argument = fill.argument(runs);
+  fill.queue.launch(
+      kernels::fill_runs(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan)), blocks,
+      usual_threads, &argument);
+}
+
+}  // namespace native::gpu
