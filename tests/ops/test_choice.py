@@ -94,9 +94,9 @@ def race(rng, p, size):
     return np.argsort(np.where(p > 0, times, np.inf), kind="stable")[:size]
 
 
-# The method changes at 128 weights on the CPU, and at 4,096 on a GPU.
+# The method changes at 128 weights and at 256 (size + 16) on the CPU, and at 4,096 on a GPU.
 RACES = [(1, 1), (7, 3), (128, 100), (129, 100), (1000, 1), (4096, 3000), (4097, 3000)]
-RACES += [(10**5, 1), (10**5, 999), (150_001, 120_000)]
+RACES += [(10**5, 1), (100_001, 374), (100_001, 375), (10**5, 999), (150_001, 120_000)]
 
 
 @pytest.mark.parametrize(("population", "size"), RACES)
@@ -108,7 +108,19 @@ def test_weighted_choice_without_replacement_is_a_race(make, device, population,
     assert rng.position == 10
 
 
-@pytest.mark.parametrize("size", [5, 30_000, 90_000])
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_few_picks_of_many_miss_no_close_finish(make, device, size):
+    """Where one weight leads, the winners' exponentials are large. Rising ones keep overtaking."""
+    rng, steps = make(6), np.arange(5001)
+    for p in (np.ones(steps.size), 1 / (1.0 + steps) ** 2, 1.01**steps, steps // 4990 * 1.0):
+        p /= p.sum()
+        held = to_device(p, device)
+        for _ in range(100):
+            expected = race(rng, p, size)
+            assert_same(rng.choice(p.size, size, False, held), expected)
+
+
+@pytest.mark.parametrize("size", [5, 300, 30_000, 90_000])
 def test_a_race_of_unchecked_weights(device, size):
     """Their times may be zero, denormal or never, and tie in crowds."""
     source, rng = np.random.default_rng(0), Generator(4, device=device)
@@ -120,11 +132,12 @@ def test_a_race_of_unchecked_weights(device, size):
 
 
 @pytest.mark.parametrize(("replace", "weighted"), MODES[1:])
-def test_threads_do_not_matter(monkeypatch, replace, weighted):
+@pytest.mark.parametrize("size", [1000, 100_000])
+def test_threads_do_not_matter(monkeypatch, replace, weighted, size):
     rng, p, results = Generator(4, device="cpu"), weights(1_100_000) if weighted else None, []
     for threads in "13":
         monkeypatch.setenv("HASHRAND_NUM_THREADS", threads)
-        results.append(rng.at(0).choice(1_100_000, 100_000, replace, p))
+        results.append(rng.at(0).choice(1_100_000, size, replace, p))
     assert_same(*results)
 
 
@@ -187,6 +200,7 @@ def test_memory_follows_the_sample():
     rng, p = Generator(10, device="cpu"), weights(10**5)
     tracemalloc.start()
     rng.choice(10**12, 10, replace=False)
+    rng.choice(10**5, 10, replace=False, p=p)
     assert tracemalloc.get_traced_memory()[1] < 10**5
     rng.choice(10**5, 10**5, p=p)
     peak = tracemalloc.get_traced_memory()[1]

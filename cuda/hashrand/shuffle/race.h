@@ -12,11 +12,11 @@ namespace hashrand {
 
 struct alignas(16) Arrival {
   static constexpr u64 never = ~u64(0);
+  static constexpr double time_scale = 0x1p-80;  // keeps the time finite for the least weight
   u64 time, index;  // positive floats sort as their bits do
 
   static HASHRAND_FN u64 time_of(F64 exponential, F64 weight) {
-    // The factor keeps the time finite for the least weight.
-    const u64 time = (exponential * 0x1p-80 / weight).bits();
+    const u64 time = (exponential * time_scale / weight).bits();
     return weight > 0 ? time : never;
   }
 
