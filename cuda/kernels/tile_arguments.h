@@ -96,7 +96,7 @@ struct Strips {
 // A dense walk whose last axis has consecutive positions. After `step` elements, its rows lie as
 // before in their blocks and sectors.
 struct Windows {
-  static constexpr u32 threads = 128, resident = 5, most_rounds = 32;
+  static constexpr u32 threads = 128, resident = 5, most_rounds = 16;
 
   u64 step, block_step;
   Divisor by_blocks;

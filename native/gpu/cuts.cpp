@@ -124,8 +124,10 @@ StripCut::StripCut(const StridedFill& fill) {
   if (warps >> 25) return;
   strips = {columns,    divisor(lanes), divisor(across), u32(rows),
             u32(width), u32(rounds),    u32(lanes),      u32(across)};
-  const double hashed = double(warps * 32 * fill.per_vector * fill.per_block) * (rounds + 1.0);
-  cost = (has_leads ? 0.93 : 0.85) * hashed / double(walk.count);
+  // As if it had the widest strips, since a small fill slows the other cuts more.
+  const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block) + 1;
+  const u64 hashed = warps_for(fewest) * 32 * fill.per_vector * steps * fill.per_block;
+  cost = (has_leads ? 0.91 : 0.82) * double(hashed) / double(walk.count);
 }
 
 void StripCut::launch(const StridedFill& fill) const {
@@ -165,7 +167,7 @@ WindowCut::WindowCut(const StridedFill& fill) {
   if (apart >= layers || apart * layer / size >> 30) return;
   windows = {apart * layer, u64(i64(apart * walk.position_strides[0]) / i64(per_block)),
              divisor(blocks_per_row), u32(blocks_per_row), u32(size), u32(rounds)};
-  cost = 0.9 * double(room) / double(size) * (1 + 1.3 * double(apart) / double(layers));
+  cost = 0.86 * double(room) / double(size) * (1 + 1.3 * double(apart) / double(layers));
 }
 
 void WindowCut::launch(const StridedFill& fill) const {

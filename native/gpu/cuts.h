@@ -1,5 +1,5 @@
 // Ways to cut a strided layout so that its elements share hashes. Each has a cost: a time, in units
-// of that of steady tiles with no waste. The figures are an H100's.
+// of that of steady tiles with no waste. The figures are from an H100 and an H200.
 #pragma once
 
 #include <limits>

@@ -22,9 +22,9 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
     }
     return ((cuts.cost == least && (cuts.launch(fill), true)) || ...);
   };
-  // The costs of these two come from counts of instructions, not timings, so they do not compete.
+  if (tuning.strided_kernel == 2) return run_cheapest(PlaneCut(fill), RunCut(fill));
   if (tuning.strided_kernel == 3) return run_cheapest(StripCut(fill), WindowCut(fill));
-  return run_cheapest(PlaneCut(fill), RunCut(fill));
+  return run_cheapest(StripCut(fill), WindowCut(fill), PlaneCut(fill), RunCut(fill));
 }
 
 void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,

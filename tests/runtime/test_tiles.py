@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from cases import CASES
 from helpers import assert_same, to_device
 
 from hashrand import Generator, _native, asnumpy
@@ -19,6 +20,7 @@ DRAWS = {
 }
 LENGTHS = (1, 2, 3, 4, 5, 7, 8, 16, 31, 32, 49, 64, 65, 100, 128, 257, 1000, 4099, 20_000)
 POSITIONS = (0, 0, 1, 2, 3, 2**34 - 1000, 2**63 + 1)
+KERNELS = ("the cheapest", "tiles", "planes and runs", "strips and windows")
 
 
 @pytest.fixture(autouse=True)
@@ -26,9 +28,9 @@ def tile_small_fills(tune):
     tune(least_tiled=0, tiles_per_try=0)
 
 
-@pytest.fixture(params=[1, 2, 3], ids=["tiles", "planes and runs", "strips and windows"])
+@pytest.fixture(params=KERNELS)
 def each_kernel(request, tune):
-    tune(strided_kernel=request.param)
+    tune(strided_kernel=KERNELS.index(request.param))
 
 
 @pytest.fixture(
@@ -105,6 +107,17 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         draw("cuda", position, out=gpu_out)
         host_out[...] = draw("cpu", position, size=shape)
         assert_same(gpu, host)
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_every_sampler_in_strips_and_windows(case, tune):
+    tune(strided_kernel=KERNELS.index("strips and windows"))
+    gpu, cpu = (Generator(5, device=device) for device in ("cuda", "cpu"))
+    for shape in ((256, 1024), (301, 1001)):
+        out = case.draw(gpu.child(1), shape[::-1]).transpose((1, 0))
+        case.draw(gpu, out=out)
+        assert_same(out, case.draw(cpu, shape))
+    assert_same(*(case.draw(rng.lazy, (3001, 103))[:, 1:-1] for rng in (gpu, cpu)))
 
 
 def any_slice(picker, length):
