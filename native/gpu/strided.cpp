@@ -22,8 +22,11 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
     }
     return ((cuts.cost == least && (cuts.launch(fill), true)) || ...);
   };
-  if (tuning.strided_kernel == 2) return run_cheapest(PlaneCut(fill), RunCut(fill));
   if (tuning.strided_kernel == 3) return run_cheapest(StripCut(fill), WindowCut(fill));
+  // Strips and windows call a slow engine's hash out of line, and lose more by that than they gain.
+  if (tuning.strided_kernel || engines[origin.engine].is_slow) {
+    return run_cheapest(PlaneCut(fill), RunCut(fill));
+  }
   return run_cheapest(StripCut(fill), WindowCut(fill), PlaneCut(fill), RunCut(fill));
 }
 
