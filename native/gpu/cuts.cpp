@@ -10,8 +10,6 @@ using hashrand::sector_bytes;
 using hashrand::Strips;
 using hashrand::Windows;
 
-constexpr u64 round_up(u64 number, u64 unit) { return ceiling(number, unit) * unit; }
-
 // The least power of two that makes `number` a multiple of `unit`, which is one too.
 constexpr u64 factor_to_align(u64 number, u64 unit) {
   return unit >> __builtin_ctzll(number | unit);
@@ -67,7 +65,7 @@ PlaneCut::PlaneCut(const StridedFill& fill) {
   if (widest <= lead) return;
   // Tiles of like widths keep the thread blocks equally busy.
   const u64 even = ceiling(columns, ceiling(columns, widest - lead));
-  const u64 hashed = ceiling(even + lead, span) * span, across = ceiling(columns, hashed - lead);
+  const u64 hashed = round_up(even + lead, span), across = ceiling(columns, hashed - lead);
   const u64 down = is_whole ? 1 : ceiling(rows, Planes::tile_rows);
   const u64 tiles = walk.count / (rows * columns) * across * down;
   if (tiles >> 32) return;
@@ -84,8 +82,8 @@ PlaneCut::PlaneCut(const StridedFill& fill) {
   bytes = u32(2 * planes.buffer_cells * itemsize);
 
   // Each tile costs about as much as 250 more blocks would.
-  const u64 lanes = is_whole ? rows : ceiling(rows, 32) * 32;
-  const u64 values = ceiling(columns + across * lead, span) * span * lanes;
+  const u64 lanes = is_whole ? rows : round_up(rows, 32);
+  const u64 values = round_up(columns + across * lead, span) * lanes;
   cost = 0.97 * double(values + 250 * per_block * across * down) / double(rows * columns);
   // Its arithmetic hides split sectors.
   if (itemsize == 8 && !fill.plan.sampler->is_light) cost *= 2;

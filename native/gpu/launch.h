@@ -12,6 +12,8 @@ constexpr u64 ceiling(u64 numerator, u64 denominator) {
   return (numerator + denominator - 1) / denominator;
 }
 
+constexpr u64 round_up(u64 number, u64 unit) { return ceiling(number, unit) * unit; }
+
 // For a kernel whose threads stride over `count` items.
 inline u32 striding_blocks(const Context& context, u64 count) {
   return u32(std::min<u64>(ceiling(count, usual_threads), 128 * context.processors));

@@ -24,7 +24,7 @@ struct Buckets {
     upper_ways = root_of(leaves - 1) + 1;
     lower_ways = std::max<u64>(2, ceiling(leaves, upper_ways));
     const u64 mean = ceiling(length, rounds * upper_ways);
-    upper_capacity = ceiling(mean + 8 * root_of(mean) + 8, 32) * 32;
+    upper_capacity = round_up(mean + 8 * root_of(mean) + 8, 32);
   }
 };
 
@@ -53,7 +53,7 @@ void GpuQueue::sort_long(const Lines& lines, u64 out, int out_size) {
   const u64 buckets = batch * upper_ways, leaves = buckets * lower_ways;
 
   // One block holds the overflow flag and the counts, then both sets of buckets.
-  const u64 count_bytes = ceiling(4 * (1 + rounds * (buckets + leaves)), 256) * 256;
+  const u64 count_bytes = round_up(4 * (1 + rounds * (buckets + leaves)), 256);
   const u64 upper_bytes = buckets * upper_capacity * item_size + tile_bytes;
   const u64 leaf_bytes = leaves * sort_capacity * item_size + tile_bytes;
   const Block block = allocate(count_bytes + upper_bytes + leaf_bytes);

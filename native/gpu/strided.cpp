@@ -37,7 +37,7 @@ void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_
   int resident;
   check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, threads, shared_bytes));
   const u64 wave = u64(resident) * queue.context->processors;
-  const u64 blocks = std::min(tiles, ceiling(ceiling(tiles, wave * most_each) * wave, 4) * 4);
+  const u64 blocks = std::min(tiles, round_up(ceiling(tiles, wave * most_each) * wave, 4));
   const Unlocked unlocked(queue.embedder);
   launch(function, blocks, threads, argument, queue.cuda_stream, shared_bytes);
 }

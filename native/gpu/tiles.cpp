@@ -289,7 +289,7 @@ class Cutter {
                                      axes_[a].position % per_block_ ? per_block_ : 1);
       u64 extent = std::min({length, reach(axes_[a]), room(cut, a)});
       const u64 even = ceiling(length, ceiling(length, ceiling(long_enough, bytes)));
-      const u64 ample = ceiling(even, unit) * unit;
+      const u64 ample = round_up(even, unit);
       const bool stops_early = ample < extent;
       if (stops_early) extent = ample, long_enough = ~u32(0) * bytes;
       while (extent > least) {
