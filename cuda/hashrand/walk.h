@@ -73,6 +73,14 @@ struct Gather {
   }
 };
 
+// Stops a GPU's fill that was queued behind a check, if that has left its ticket at the gate.
+struct Gate {
+  const u64* refused = nullptr;
+  u64 ticket = 0;
+
+  HASHRAND_FN bool is_shut() const { return refused && *refused == ticket; }
+};
+
 // Where one element is: its position in the stream, and byte offsets into the operands.
 struct Place {
   u64 position;
@@ -92,6 +100,7 @@ struct Walk {
   Divisor divisors[max_axes] = {};  // of `shape` but its first, for a GPU, which has no divider
   bool is_checked = false;          // no parameter has a fault
   States states = {};               // if set, they stand for `address`, whose position is 0
+  Gate gate = {};
 
   // Element `index` in C order. `Axes` is 0 or promises that many axes, and if positive that
   // positions are consecutive. An `Index` of u32 promises that the count and strides fit in i32.
@@ -100,6 +109,9 @@ struct Walk {
     using Stride = Choose<is_same<Index, u32>, i32, i64>;
     Place place = {address.position + (Axes > 0 ? index : 0), 0, {}};
     i64 gathered = 0;
+#if defined(__CUDA_ARCH__)
+#pragma unroll(Axes ? max_axes : 1)  // else an unknown count is unrolled too, and slow to compile
+#endif
     for (int axis = (Axes ? greater(Axes, -Axes) : int(axes)) - 1; axis >= 0; --axis) {
 #if defined(__CUDA_ARCH__)
       const Index outer = axis == 0 ? 0 : divisors[axis].quotient(index);

@@ -49,9 +49,15 @@ __device__ __forceinline__ void copy_any(const T* cells, u64 out, u32 count, Rep
 }
 
 // After it, the thread block may write over what it has copied, and copy what it has written.
-__device__ __forceinline__ void sync_with_copies() {
-  HASHRAND_BULK("fence.proxy.async.shared::cta; cp.async.bulk.wait_group.read 0;" : :);
+__device__ __forceinline__ void sync_with_copies(bool has_copied = true) {
+  HASHRAND_BULK("fence.proxy.async.shared::cta;" : :);
+  if (has_copied) HASHRAND_BULK("cp.async.bulk.wait_group.read 0;" : :);
   __syncthreads();
+}
+
+// After it and a barrier, stores overwrite what this thread has copied.
+__device__ __forceinline__ void finish_copies() {
+  HASHRAND_BULK("cp.async.bulk.wait_group 0; fence.proxy.async;" : :);
 }
 
 }  // namespace hashrand

@@ -26,6 +26,7 @@ __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots <
   __shared__ Corner corners[most_tile_rounds];
 
   const Tiles& tiles = fill.tiles;
+  const bool is_refused = Indices >= 0 && tiles.gate.is_shut();  // the set-up hides the wait
   const StreamView<Engine> stream = {&tiles.address.key};
   u32 first = u32(u64(tiles.count) * blockIdx.x / gridDim.x), step = 1;
   u32 rounds = u32(u64(tiles.count) * (blockIdx.x + 1) / gridDim.x) - first;
@@ -54,6 +55,7 @@ __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots <
   }
   const auto lookup = SharedLookup<typename S::Table>::load();
   __syncthreads();
+  if (is_refused) return;
 
   const auto position_of = [&](const Corner& corner, const auto& slot, bool is_present) {
     u64 position = corner.position + slot.position;
@@ -79,6 +81,12 @@ __global__ void __launch_bounds__(tile_threads, Mode == Tiles::direct || Slots <
     if (Indices >= 0 && round + 1 < rounds && !corners[round + 1].edges) {
       HASHRAND_UNROLL
       for (int k = 0; k < Slots; ++k) prefetch(corners[round + 1].indices + slots[k].index);
+    }
+
+    // A sector that is partly written must be read, and the cache does that slowly by itself.
+    if (sizeof(Out) < 4 && !IsRun && tiles.has_gaps && !corner.edges) {
+      HASHRAND_UNROLL
+      for (int i = 0; i < elements; ++i) prefetch(own_out + u64(element[i].out) * tiles.itemsize);
     }
 
     const bool is_crossing = IsNear && u32(first_block) > ~tiles.most_blocks;

@@ -16,7 +16,7 @@ template <class Engine, class S, class Out, class L> struct Mender {
   }
 
   // Elements first + i * step for each i below `count`, as far as the walk has them.
-  __device__ __forceinline__ void fill(u64 first, u64 step, u32 count) const {
+  __device__ __forceinline__ void fill(u64 first, u64 step = 0, u32 count = 1) const {
     HASHRAND_NO_UNROLL
     for (u64 index = first; count; --count, index += step) {
       if (index >= walk.count) continue;

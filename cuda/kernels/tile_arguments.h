@@ -47,12 +47,14 @@ struct Tiles {
 
   Address address;
   u64 out, indices, rows, positions_per_row;  // the last three are a gather's
+  Gate gate;                                  // and so is this
   u32 count, blocks_per_row, inner_count, outer_count;
   u32 spare_cells;  // from which the slots that no row needs count theirs
   u32 out_bias;     // taken from `out`, so that no offset within a tile is negative
   u32 most_blocks;  // from a tile's first block to its last, if that is known to be small
   u32 itemsize;     // as a variable, it makes an address one instruction
   bool are_dealt;   // in turn; else a thread block takes neighbours, which may share a sector
+  bool has_gaps;    // between neighbours in memory
   u8 row_count, row_axes[max_axes];  // those of `inner`, with the longest step in positions first
   Inner inner[max_axes];
   Outer outer[max_axes];
@@ -81,6 +83,37 @@ struct Planes {
   u32 front, buffer_cells;  // before a tile's first column, and in each of two buffers
   u32 reciprocal;  // of `rows`, if a tile has them all
   u32 down, across, tiles;  // in a plane, and in all
+};
+
+// The same walk as bands, which have all of a plane's rows, or else all of its columns if positions
+// go on from a row's end to the next row. A tile moves along the other side.
+struct Bands {
+  static constexpr u32 most_threads = 384, most_tiles = 256;
+
+  u64 rows, plane, way;  // a plane's rows, its elements, and its length along the bands
+  u64 lap, lap_bytes;    // to a thread block's next band, which lies alike in a later plane
+  Divisor by_rows, by_runs, by_run_length;
+  u32 length, rounds;  // of a band, along its way and in tiles; a plane's last may be shorter
+  u32 of_plane, laps;  // the bands of a plane, and of a thread block
+  u32 hashes, runs, run_length, buffer_bytes;  // of a tile
+  u32 block_step, lap_blocks, block_high;      // every counter has that upper word
+  u32 delay;  // how far before the band its first blocks may start
+};
+
+// A tile of all columns in shared memory, where a thread reads `vectors` of `size` values. Those of
+// a vector lie apart, so that neighbouring lanes read neighbouring banks. Padding spreads writes.
+struct BandCells {
+  static constexpr u32 spare = 32;
+  u32 vectors, size;
+
+  HASHRAND_FN constexpr u32 pitch() const { return 33 * vectors + (13 - vectors) % 32; }
+  HASHRAND_FN constexpr u32 per_warp() const {
+    return size * pitch() + (vectors - size * pitch()) % 32;
+  }
+  HASHRAND_FN constexpr u32 cell(u32 offset) const {
+    const u32 vector = offset / size, row = vector / 32;
+    return row / vectors * (per_warp() - 33 * vectors) + row + vector + offset % size * pitch();
+  }
 };
 
 // The same walk as strips of `width` columns, each of which has every row.

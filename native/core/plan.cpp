@@ -50,6 +50,7 @@ void point(Walk& walk, const Origin& origin, const Pointers& pointers) {
   walk.address = origin.address();
   walk.states.data = 0;
   if (origin.states) walk.states = *origin.states;
+  walk.gate = pointers.gate;
   walk.out.data = pointers.out;
   walk.gather.indices.data = pointers.indices;
   for (int p = 0; p < max_parameters; ++p) {

@@ -25,6 +25,7 @@ hashrand::Divisor divisor(u64 length);
 // The addresses of a request's arrays.
 struct Pointers {
   u64 out = 0, parameters[max_parameters] = {}, indices = 0;
+  hashrand::Gate gate;
 
   explicit Pointers(const Request& request);
 };

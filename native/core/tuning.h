@@ -17,12 +17,13 @@ namespace native {
   X(block_threads, 0)                /* with block_rounds, the shape of every fill_blocks */       \
   X(block_rounds, 0)                                                                               \
   X(least_tiled, 1 << 21)            /* fewer elements would not repay cutting them into tiles */  \
-  X(strided_kernel, 0)               /* 1 tiles, 2 planes and runs, 3 strips and windows */        \
+  X(strided_kernel, 0) /* 1 tiles, 2 planes and runs, 3 strips and windows, 4 bands */             \
   X(tiles_per_try, 128)              /* that a GPU fills while the host weighs one cut */          \
   X(row_threads, 0)                  /* that share a long row: 1, or whole warps */                \
   X(max_plain_factor, 32)            /* a larger matrix is factored a panel at a time */           \
   X(rounds_blocks_up, 1) /* a pool's rounding would hide an overrun from a sanitizer */            \
   X(uses_context_events, 1) /* 0 never, 1 in a program of one thread, 2 always */                  \
+  X(gates_draws, 1)         /* likewise */                                                         \
   X(unsettled_bytes, 32 << 20) /* of one size, that a pool may set aside rather than wait */       \
   X(allocations_left, ~u64(0)) /* of scratch memory, before a device pretends to be full */
 

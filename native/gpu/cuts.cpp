@@ -10,11 +10,6 @@ using hashrand::sector_bytes;
 using hashrand::Strips;
 using hashrand::Windows;
 
-// The least power of two that makes `number` a multiple of `unit`, which is one too.
-constexpr u64 factor_to_align(u64 number, u64 unit) {
-  return unit >> __builtin_ctzll(number | unit);
-}
-
 // At least `warps`, and as many more as the GPU would run beside the last of them.
 template <class Cut> u64 in_whole_waves(u64 warps, const StridedFill& fill) {
   return round_up(warps, Cut::resident * Cut::threads / 32 * fill.queue.context->processors);
@@ -123,9 +118,10 @@ StripCut::StripCut(const StridedFill& fill) {
   strips = {columns,    divisor(lanes), divisor(across), u32(rows),
             u32(width), u32(rounds),    u32(lanes),      u32(across)};
   // As if it had the widest strips, since a small fill slows the other cuts more.
-  const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block) + 1;
-  const u64 hashed = warps_for(fewest) * 32 * fill.per_vector * steps * fill.per_block;
-  cost = (has_leads ? 0.91 : 0.82) * double(hashed) / double(walk.count);
+  const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block);
+  const u64 abreast = warps_for(fewest) * 32 * fill.per_vector * fill.per_block;
+  const double each = has_leads ? 0.9 * double(steps + 1) : 0.82 * (double(steps) + 0.6);
+  cost = each * double(abreast) / double(walk.count);
 }
 
 void StripCut::launch(const StridedFill& fill) const {

@@ -11,6 +11,11 @@ namespace native::gpu {
 
 inline constexpr double cannot = std::numeric_limits<double>::infinity();
 
+// The least power of two that makes `number` a multiple of `unit`, which is one too.
+constexpr u64 factor_to_align(u64 number, u64 unit) {
+  return unit >> __builtin_ctzll(number | unit);
+}
+
 // A fill from a prepared sampler that is per block.
 struct StridedFill {
   GpuQueue& queue;

@@ -73,6 +73,12 @@ Kernel fill_planes(int engine, const Sampler& sampler, Storage dtype, int slots,
   return with(kernel.with({slots, spare}), layout);
 }
 
+Kernel fill_bands(int engine, const Sampler& sampler, Storage dtype, int slots, bool has_all_rows,
+                  const Layout& layout) {
+  const Kernel kernel = filling("fill_bands", "fill_bands", engine, sampler, dtype);
+  return with(kernel.with({slots, has_all_rows}), layout);
+}
+
 Kernel fill_strips(int engine, const Sampler& sampler, Storage dtype, int spare, bool has_leads,
                    const Layout& layout) {
   const Kernel kernel = filling("fill_strips", "fill_strips", engine, sampler, dtype);

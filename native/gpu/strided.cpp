@@ -1,5 +1,6 @@
 #include "strided.h"
 
+#include "bands.h"
 #include "core/tuning.h"
 #include "tiles.h"
 
@@ -23,23 +24,35 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
     return ((cuts.cost == least && (cuts.launch(fill), true)) || ...);
   };
   if (tuning.strided_kernel == 3) return run_cheapest(StripCut(fill), WindowCut(fill));
+  if (tuning.strided_kernel == 4) return run_cheapest(BandCut(fill));
+  if (tuning.strided_kernel) return run_cheapest(PlaneCut(fill), RunCut(fill));
   // Strips and windows call a slow engine's hash out of line, and lose more by that than they gain.
-  if (tuning.strided_kernel || engines[origin.engine].is_slow) {
-    return run_cheapest(PlaneCut(fill), RunCut(fill));
+  if (engines[origin.engine].is_slow) {
+    return run_cheapest(BandCut(fill), PlaneCut(fill), RunCut(fill));
   }
-  return run_cheapest(StripCut(fill), WindowCut(fill), PlaneCut(fill), RunCut(fill));
+  return run_cheapest(StripCut(fill), WindowCut(fill), BandCut(fill), PlaneCut(fill), RunCut(fill));
+}
+
+SharingKernel::SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads, u32 shared_bytes)
+    : queue_(queue), function_(queue.context->function(kernel, queue.embedder)), threads_(threads),
+      shared_bytes_(shared_bytes) {
+  const int room = room_for_cells(*queue.context);
+  if (shared_bytes) check(cu.FuncSetAttribute(function_, most_dynamic_shared_bytes, room));
+  int resident;
+  check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function_, threads, shared_bytes));
+  wave = u64(resident) * queue.context->processors;
+}
+
+void SharingKernel::launch(u64 blocks, const void* argument) const {
+  const Unlocked unlocked(queue_.embedder);
+  gpu::launch(function_, blocks, threads_, argument, queue_.cuda_stream, shared_bytes_);
 }
 
 void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,
                      u32 shared_bytes, const void* argument) {
-  const Handle function = queue.context->function(kernel, queue.embedder);
-  check(cu.FuncSetAttribute(function, most_dynamic_shared_bytes, room_for_cells(*queue.context)));
-  int resident;
-  check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, threads, shared_bytes));
-  const u64 wave = u64(resident) * queue.context->processors;
-  const u64 blocks = std::min(tiles, round_up(ceiling(tiles, wave * most_each) * wave, 4));
-  const Unlocked unlocked(queue.embedder);
-  launch(function, blocks, threads, argument, queue.cuda_stream, shared_bytes);
+  const SharingKernel sharing(queue, kernel, threads, shared_bytes);
+  const u64 wave = sharing.wave;
+  sharing.launch(std::min(tiles, round_up(ceiling(tiles, wave * most_each) * wave, 4)), argument);
 }
 
 u64 cut_into_parts(const Plan& plan, u64 rows, u64 length, hashrand::RowParts& parts) {

@@ -14,6 +14,20 @@ inline u32 room_for_cells(const Context& context) {
   return std::min(context.shared_bytes, 113 << 10) - (36 << 10);
 }
 
+// A kernel with dynamic shared memory, ready for its launch.
+class SharingKernel {
+ public:
+  u64 wave;  // the thread blocks that the GPU runs at once
+
+  SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads, u32 shared_bytes);
+  void launch(u64 blocks, const void* argument) const;
+
+ private:
+  GpuQueue& queue_;
+  const Handle function_;
+  const u32 threads_, shared_bytes_;
+};
+
 // Launches whole waves of thread blocks that share out the tiles, up to `most_each` a block.
 // Unless each has one tile, their number is a multiple of the values in any block.
 void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,

@@ -41,10 +41,12 @@ class Cutter {
       axis.position = -axis.position, axis.out = -axis.out;
     }
     for (u64 span = 1;; ++chain_length_) {
-      const Axis* const next = std::find_if(axes_, axes_ + count_, [&](const Axis& axis) {
-        return axis.length > 1 && axis.position - span <= 1;  // it may skip a position
-      });
-      if (next == axes_ + count_ || span > cells_) break;
+      const auto skipped = [&](const Axis& axis) {
+        return axis.length > 1 ? axis.position - span : ~u64(0);
+      };
+      const Axis* const next = std::min_element(
+          axes_, axes_ + count_, [&](auto& a, auto& b) { return skipped(a) < skipped(b); });
+      if (skipped(*next) > 1 || span > cells_) break;
       chain_[chain_length_] = int(next - axes_);
       span += (next->length - 1) * next->position;
     }
@@ -136,8 +138,12 @@ class Cutter {
     double tiles = 1;
     for (int a = 0; a < count_; ++a) tiles *= double(ceiling(axes_[a].length, cut.extents[a]));
     constexpr double of_mode[] = {0.87, 1, 1.05, 1};
-    const double scatter = (splits_sectors(cut) ? 128 : 16) / double(memory_run(cut));
     const Tiles::Mode kind = mode(cut);
+    const bool splits = splits_sectors(cut);
+    u64 run = memory_run(cut);
+    // Then each of a warp's stores splits some.
+    if (splits && kind == Tiles::direct) run = std::min(run, 32 * per_block_ * itemsize_);
+    const double scatter = (splits ? 128 : 16) / double(run);
     return tiles * (of_mode[kind] + scatter - (kind != Tiles::direct && is_run(cut) ? 0.02 : 0));
   }
 
@@ -146,6 +152,7 @@ class Cutter {
     tiles.address = origin_.address();
     tiles.indices = pointers_.indices, tiles.itemsize = u32(itemsize_);
     tiles.are_dealt = has_whole_rows(cut) || (!walk_.gather.rows && !splits_sectors(cut));
+    tiles.has_gaps = std::llabs(axes_[0].out) != itemsize_, tiles.gate = pointers_.gate;
     tiles.rows = walk_.gather.rows, tiles.positions_per_row = walk_.gather.positions_per_row;
     tiles.blocks_per_row = u32(blocks_per_row(cut));
     u64 reached = 2 * per_block_;

@@ -20,7 +20,7 @@ DRAWS = {
 }
 LENGTHS = (1, 2, 3, 4, 5, 7, 8, 16, 31, 32, 49, 64, 65, 100, 128, 257, 1000, 4099, 20_000)
 POSITIONS = (0, 0, 1, 2, 3, 2**34 - 1000, 2**63 + 1)
-KERNELS = ("the cheapest", "tiles", "planes and runs", "strips and windows")
+KERNELS = ("the cheapest", "tiles", "planes and runs", "strips and windows", "bands")
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +55,10 @@ def any_shape(picker, most=60_000):
             return shape
 
 
+def as_out(view):
+    return type("Out", (), {"_hashrand_view": lambda self: view})()
+
+
 def any_layout(picker, shape, dtype):
     """Memory on the GPU, the same on the host, and a way to view either with that shape."""
     order = picker.permutation(len(shape))
@@ -69,7 +73,7 @@ def any_layout(picker, shape, dtype):
     gpu = to_device(host, "cuda")
     offset = view(host).ctypes.data - host.ctypes.data
     strided = _native.new_view(gpu, gpu.ptr + offset, shape, view(host).strides, host.dtype, True)
-    return gpu, host, type("Out", (), {"_hashrand_view": lambda self: strided})(), view(host)
+    return gpu, host, as_out(strided), view(host)
 
 
 def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
@@ -92,10 +96,18 @@ def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
         ((33, 5, 20_001), (2, 0, 1)),
         ((7, 193, 3001), (0, 2, 1)),
         ((67, 65, 1001), (2, 1, 0)),
+        ((3, 1_000_003), (1, 0)),
+        ((1_000_003, 3), (1, 0)),
+        ((100_001, 30), (1, 0)),
+        ((5, 9001, 101), (0, 2, 1)),
+        ((2003, 33, 101), (0, 2, 1)),
+        ((2003, 301, 10), (0, 2, 1)),
+        ((701, 347, 41), (0, 2, 1)),
+        ((11, 30, 301, 70), (2, 0, 3, 1)),
     ],
 )
 def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, shape, order):
-    for position, skipped in ((0, 0), (2**34 - 10**6 - 1, 3)):
+    for position, skipped in ((0, 0), (2**35 + 3, 5), (2**34 - 10**6 - 1, 3)):
         host = np.ones(np.prod(shape) + 8, draw.dtype)
         gpu = to_device(host, "cuda")
         host_out, gpu_out = (
@@ -118,6 +130,31 @@ def test_every_sampler_in_strips_and_windows(case, tune):
         case.draw(gpu, out=out)
         assert_same(out, case.draw(cpu, shape))
     assert_same(*(case.draw(rng.lazy, (3001, 103))[:, 1:-1] for rng in (gpu, cpu)))
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_every_sampler_in_bands(case, tune):
+    tune(strided_kernel=KERNELS.index("bands"))
+    gpu, cpu = (Generator(5, device=device) for device in ("cuda", "cpu"))
+    for shape in ((33, 9001), (9001, 33)):
+        out = case.draw(gpu.child(1), shape[::-1]).transpose((1, 0))
+        case.draw(gpu, out=out)
+        assert_same(out, case.draw(cpu, shape))
+
+
+@pytest.mark.parametrize("plane", [(35, 99), (347, 10)])
+@pytest.mark.parametrize("step", [-1, 3])
+def test_a_thread_block_takes_bands_of_planes_that_lie_apart(draw, tune, plane, step):
+    tune(strided_kernel=KERNELS.index("bands"))
+    shape, key = (2501 * abs(step), *plane), slice(None, None, step)
+    host = np.ones((2501, plane[1] * plane[0] + 3), draw.dtype)
+    gpu = to_device(host, "cuda")
+    strides = tuple(host.itemsize * n for n in (host.shape[1], 1, plane[0]))
+    view = _native.new_view(gpu, gpu.ptr, (2501, *plane), strides, host.dtype, True)
+    draw("cuda", 7, lazily=True, size=shape).read(key, out=as_out(view))
+    expected = draw("cpu", 7, lazily=True, size=shape)[key]
+    host[:, :-3] = expected.transpose(0, 2, 1).reshape(2501, -1)
+    assert_same(gpu, host)
 
 
 def any_slice(picker, length):
