@@ -25,6 +25,7 @@ SUITES = [
     "distributions",
     "array_parameters",
     "rows",
+    "first_calls",
     "in_kernel",
     "host",
 ]

@@ -50,7 +50,7 @@ def connect(
     started_threads: Callable[[], int] = ...,
     to_host: Callable[[View], np.ndarray[Any, Any]] = ...,
     start_gpu: Callable[[], None] = ...,
-    compile: Callable[[str, tuple[str, ...], int], tuple[bytes, bytes]] = ...,
+    compile: Callable[[tuple[Any, ...], int], tuple[tuple[bytes, bytes], ...]] = ...,
     stream_handle: Callable[[object], int] = ...,
     new_gpu_array: Callable[..., object] = ...,
     allocate_with: Callable[..., int] = ...,
@@ -181,8 +181,10 @@ class Queue:
         out: View,
         position_strides: _Shape = ...,
         gather: tuple[View, int, int] | None = None,
+        checker: str = ...,
+        checked: tuple[_Parameter, ...] = ...,
         /,
-    ) -> None: ...
+    ) -> bool | None: ...
     def has_fault(self, sampler: str, parameters: tuple[_Parameter, ...], /) -> bool: ...
     def choose(
         self,
@@ -261,7 +263,7 @@ def run_keyed(
     *values: object,
 ) -> Any: ...
 def xla_handler(on_gpu: bool, /) -> object: ...
-def value_function(sampler: str | None, /) -> int: ...
+def value_function(name: str, /) -> int: ...
 
 @final
 class Block:

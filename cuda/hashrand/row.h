@@ -48,7 +48,7 @@ struct RowInput {
 #if defined(__CUDA_ARCH__)
     if (has_usual<T>(true)) return known<T>(column, usual<T>(true));
     if (has_usual<T>(false)) return known<T>(column, usual<T>(false));
-    return once<T>(column);
+    return unusual<T>(column);
 #else
     return operand.load(offset + i64(column) * step).template as<T>();
 #endif
@@ -72,7 +72,17 @@ struct RowInput {
     return load_out_of_line(operand, offset + i64(column) * step).template as<T>();
   }
 
+  // For a row of another dtype, with nothing but a call at each use.
+  template <class T> HASHRAND_FN T unusual(u64 column) const {
+    return value_out_of_line<T>(operand, offset, step, column);
+  }
+
  private:
+  template <class T>
+  static HASHRAND_COLD T value_out_of_line(const Operand& operand, i64 offset, i64 step,
+                                           u64 column) {
+    return RowInput{operand, offset, step}.once<T>(column);
+  }
   static HASHRAND_COLD Parameter load_out_of_line(const Operand& operand, i64 offset) {
     return operand.element(offset, operand.storage);
   }

@@ -48,6 +48,9 @@ struct Verdict {
   static constexpr u64 none = ~u64(0);
   u64* first;  // the lowest index of a bad element; it starts as `none`
   u32* found;
+  u64 ticket;  // new for each check, since the next may begin before a fill has passed the gate
+
+  HASHRAND_FN u64* refused() const { return first + 1; }
 };
 
 // Elements that a thread of a large check loads together. One would leave the memory waiting.

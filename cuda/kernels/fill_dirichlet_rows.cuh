@@ -9,6 +9,7 @@ namespace hashrand {
 
 template <class Engine, class T>
 __global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant__ RowWalk rows) {
+  if (rows.walk.gate.is_shut()) return;
   using S = Dirichlet<T>;
   using R = Real<T>;
   constexpr u32 threads = 256, longest_piece = 16;

@@ -162,6 +162,7 @@ HASHRAND_FN void fill_together(const Team& team, const Row& row,
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(is_floating<Out> ? 1024 : 512)
     fill_long_rows(const __grid_constant__ RowWalk rows) {
+  if (rows.walk.gate.is_shut()) return;
   const Team team;
   for (u64 index = blockIdx.x; index < rows.walk.count; index += gridDim.x) {
     Row row(rows, index);

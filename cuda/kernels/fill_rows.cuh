@@ -44,6 +44,7 @@ __device__ __forceinline__ void fill_multinomial_rows(const RowWalk& rows) {
 // A row must be one piece.
 template <class Engine, class S, class Out>
 __global__ void __launch_bounds__(256, 3) fill_rows(const __grid_constant__ RowWalk rows) {
+  if (rows.walk.gate.is_shut()) return;
   if constexpr (is_same<S, Multinomial>) {
     fill_multinomial_rows<Engine, Out>(rows);
   } else {

@@ -10,6 +10,7 @@ namespace hashrand {
 template <class Engine, class S, class Out, int... Known>
 __global__ void __launch_bounds__(256, 4)
     fill_runs(const __grid_constant__ CutFill<Runs, S> fill) {
+  if (fill.walk.gate.is_shut()) return;
   const auto lookup = SharedLookup<typename S::Table>::load();
   const Walk& walk = fill.walk;
   const u64 length = walk.shape[walk.axes - 1];

@@ -140,12 +140,14 @@ template <class Engine, class S, class Out, class L, class Samplers> struct Walk
 
 template <class Engine, class S, class Out, int... Known>
 __global__ void __launch_bounds__(256) fill_walk(const __grid_constant__ PreparedWalk<S> fill) {
+  if (fill.walk.gate.is_shut()) return;
   WalkFill<Engine, S, Out, Layout<Known...>, OneSampler<S>>{fill.walk, {fill.sampler}}
       .run();
 }
 
 template <class Engine, class S, class Out, int... Known>
 __global__ void __launch_bounds__(256) fill_broadcast(const __grid_constant__ Walk walk) {
+  if (walk.gate.is_shut()) return;
   using L = Layout<Known...>;
   WalkFill<Engine, S, Out, L, OwnSamplers<S>>{walk, {L::is_checked || walk.is_checked}}.run();
 }

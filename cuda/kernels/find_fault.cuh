@@ -10,6 +10,7 @@ namespace hashrand {
 // `index` is that of a thread's first bad element, if it has one.
 __device__ __forceinline__ void report(const Verdict& verdict, u64 index) {
   if (index != Verdict::none && atomicMin(verdict.first, index) == Verdict::none) {
+    *verdict.refused() = verdict.ticket;
     *verdict.found = 1;
   }
 }

@@ -22,7 +22,7 @@ HASHRAND_FN void read_columns(RowInput input, u64 first, u64 step, u64 end, T (&
   };
   if (input.has_usual<T>(false)) return read_usual(false);
   if (input.has_usual<T>(true)) return read_usual(true);
-  read_by([&](u64 j) { return input.once<T>(j); });
+  read_by([&](u64 j) { return input.unusual<T>(j); });
 }
 
 // visit(value) for a thread's part of the first parameter, and for some zeros.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._native import Queue, View, find_view, host_view
+from .._native import View, find_view, host_view
 from .checks import as_unsigned, brief
 from .views import as_ndarray, hides_items
 
@@ -55,9 +55,12 @@ def integers(name: str, value: Any, takes_names: bool = False) -> int | View:
     return host_view(_from_items(name, as_ndarray(view), takes_names))
 
 
-def any_outside(queue: Queue, numbers: View, start: int, stop: int) -> bool:
-    """A number is in range just if `integers` would take it as `low`, for a dtype of that range."""
-    return queue.has_fault("Integers", (numbers, stop - 1, 1, start, stop - 1))
+def range_check(numbers: View, start: int, stop: int) -> tuple[str, tuple[View | int, ...]]:
+    """A sampler and its parameters, which have a fault just if a number is out of range.
+
+    `integers` would take each that is not as its `low`, for a dtype of that range.
+    """
+    return "Integers", (numbers, stop - 1, 1, start, stop - 1)
 
 
 def _integer(name: str, value: Any) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._core.indices import any_outside
+from .._core.indices import range_check
 from .._core.views import as_ndarray, overlap
 from .._native import Queue, View, host_view
 from .._runtime.transfer import to_numpy
@@ -15,18 +15,32 @@ Gather = tuple[View, int, int]  # indices, rows, positions a row
 _SIGN = np.uint64(2**63)
 
 
-def check_arrays(queue: Queue, selection: Selection, out: View) -> None:
+def check_arrays(
+    queue: Queue, selection: Selection, out: View, may_leave_one: bool
+) -> Indices | None:
+    """It may leave a lone array on the GPU for the fill to check, and then returns it."""
     if 0 in selection.shape[selection.array_axes]:
-        return  # as in NumPy, indices that broadcast to nothing are not looked at
+        return None  # as in NumPy, indices that broadcast to nothing are not looked at
     for array in selection.arrays:
         view, axis, length = array.view, array.axis, array.length
+        if overlap(out, view):
+            raise ValueError("out overlaps the array of indices")
         if not view.on_gpu:
             as_place(int(as_ndarray(view).min()), axis, length)
             as_place(int(as_ndarray(view).max()), axis, length)
-        elif any_outside(queue, view, -length, length):
-            raise out_of_range("an index on the GPU", axis, length)
-        if overlap(out, view):
-            raise ValueError("out overlaps the array of indices")
+        elif may_leave_one and len(selection.arrays) == 1 and length:  # no rows make no gather
+            return array
+        elif queue.has_fault(*check_of(array)):
+            raise refusal_of(array)
+    return None
+
+
+def check_of(array: Indices) -> tuple[str, tuple[View | int, ...]]:
+    return range_check(array.view, -array.length, array.length)
+
+
+def refusal_of(array: Indices) -> Exception:
+    return out_of_range("an index on the GPU", array.axis, array.length)
 
 
 def on_host(array: Indices) -> NDArray:

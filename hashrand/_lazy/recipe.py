@@ -15,7 +15,7 @@ from .._core.parameters import Parameter
 from .._core.views import as_ndarray
 from .._native import Queue, View, host_view, lone_queue, open_queue
 from .._runtime.placement import Placement, as_placement
-from .gather import as_gather, check_arrays, on_host
+from .gather import as_gather, check_arrays, check_of, on_host, refusal_of
 from .rows import new_rows, pick_columns, whole_rows
 from .selection import Selection, select
 
@@ -83,7 +83,9 @@ class Recipe:
         return result
 
     def _fill(self, queue: Queue, selection: Selection, out: View) -> None:
-        check_arrays(queue, selection, out)
+        # Array parameters are indexed on the host, before the fill.
+        has_arrays = any(isinstance(p, np.ndarray) for p in self.parameters)
+        unchecked = check_arrays(queue, selection, out, out.size > 0 and not has_arrays)
         if not out.size:
             return
         columns = None
@@ -96,7 +98,11 @@ class Recipe:
         )
         gather, shift = as_gather(selection)
         origin = self.origin.at((self.origin.position + selection.offset + shift) % END)
-        queue.fill(self.sampler, parameters, origin, target, selection.position_strides, gather)
+        job = (self.sampler, parameters, origin, target, selection.position_strides, gather)
+        if unchecked is None:
+            queue.fill(*job)
+        elif queue.fill(*job, *check_of(unchecked)):
+            raise refusal_of(unchecked)
         if columns is not None:
             pick_columns(queue, out, target, columns)
 

@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex, overload
 from .. import _native
 from .._core.checks import brief
 from .._core.dtypes import INT32, INT64, UINT32, UINT64, DType, as_dtype
-from .._core.indices import any_outside, integers, is_array
+from .._core.indices import integers, is_array, range_check
 from .._core.origin import CHILD_DOMAIN, Origin, from_state, to_state
 from .._core.types import Array, DTypeLike, IntegerArray, IntegerScalar, Out, OutArray, StreamLike
 from .._core.views import apart_from, as_ndarray
@@ -183,7 +183,7 @@ class ShuffledRange:
     def _check(self, queue: _native.Queue, numbers: View, are_values: bool) -> None:
         least = 0 if are_values else -self._length
         if numbers.on_gpu:
-            is_outside = any_outside(queue, numbers, least, self._length)
+            is_outside = queue.has_fault(*range_check(numbers, least, self._length))
         else:
             array = as_ndarray(numbers)
             is_outside = int(array.min()) < least or int(array.max()) >= self._length

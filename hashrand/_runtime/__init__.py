@@ -12,10 +12,12 @@ from .. import _native
 from . import cpu, cuda_streams, gpu, transfer
 
 
-def _compile(kernel: str, headers: tuple[str, ...], architecture: int) -> tuple[bytes, bytes]:
-    from .compiler import Kernel, cached_binary
+def _compile(
+    kernels: tuple[tuple[str, tuple[str, ...]], ...], architecture: int
+) -> tuple[tuple[bytes, bytes], ...]:
+    from .compiler import Kernel, cached_binaries
 
-    return cached_binary(Kernel(kernel, headers), architecture)
+    return cached_binaries([Kernel(*kernel) for kernel in kernels], architecture)
 
 
 def _first_gpu_array(*description: Any) -> object:

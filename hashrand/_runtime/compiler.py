@@ -7,6 +7,7 @@ import hashlib
 import os
 import secrets
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -119,6 +120,14 @@ def cached_binary(kernel: Kernel, architecture: int) -> Binary:
         with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
             _replace(path, hashlib.sha256(identity + body).digest() + body)
     return binary
+
+
+def cached_binaries(kernels: Sequence[Kernel], architecture: int) -> tuple[Binary, ...]:
+    """The first is compiled on this thread, and the others beside it."""
+    first, *others = kernels
+    with ThreadPoolExecutor() as threads:
+        made = [threads.submit(cached_binary, kernel, architecture) for kernel in others]
+        return cached_binary(first, architecture), *(each.result() for each in made)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -28,8 +28,8 @@ class PythonEmbedder final : public Embedder {
   void check_signals() const override;
   void warn(const char* message) const override;
   bool has_other_threads() const override;
-  Binary compile(const std::string& kernel, const std::vector<std::string>& headers,
-                 int architecture) const override;
+  std::vector<Binary> compile(const std::vector<Spelling>& kernels,
+                              int architecture) const override;
 
  private:
   int frames_to_user_;

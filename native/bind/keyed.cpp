@@ -43,12 +43,12 @@ Ref run(PyObject*, Args args) {
 
 // XLA's threads hold no GIL. They take it only to compile a kernel at its first use.
 class XlaEmbedder final : public Embedder {
-  Binary compile(const std::string& kernel, const std::vector<std::string>& headers,
-                 int architecture) const override {
+  std::vector<Binary> compile(const std::vector<Spelling>& kernels,
+                              int architecture) const override {
     const HoldingGil holding;
     try {
       call(hooks.start_gpu);
-      return python.compile(kernel, headers, architecture);
+      return python.compile(kernels, architecture);
     } catch (const PythonError&) {
       fail(Error::device, take_error_message());
     }

@@ -84,17 +84,22 @@ void PythonEmbedder::warn(const char* message) const {
 
 bool PythonEmbedder::has_other_threads() const { return is_true(call(hooks.started_threads)); }
 
-Binary PythonEmbedder::compile(const std::string& kernel, const std::vector<std::string>& headers,
-                               int architecture) const {
-  const Ref paths = tuple_of(headers.size(), [&](size_t i) { return headers[i]; });
-  const Ref binary = call(hooks.compile, kernel, paths, architecture);
-  const auto bytes = [&](int i) {
+std::vector<Binary> PythonEmbedder::compile(const std::vector<Spelling>& kernels,
+                                            int architecture) const {
+  const Ref wanted = tuple_of(kernels.size(), [&](size_t k) {
+    const auto& headers = kernels[k].headers;
+    return tuple(kernels[k].name, tuple_of(headers.size(), [&](size_t i) { return headers[i]; }));
+  });
+  const Ref made = call(hooks.compile, wanted, architecture);
+  const auto bytes = [&](size_t k, int part) {
     char* data;
     Py_ssize_t size;
-    checked(PyBytes_AsStringAndSize(item(binary, i), &data, &size));
+    checked(PyBytes_AsStringAndSize(item(item(made, k), part), &data, &size));
     return std::string(data, size);
   };
-  return {bytes(0), bytes(1)};
+  std::vector<Binary> binaries;
+  for (size_t k = 0; k < kernels.size(); ++k) binaries.push_back({bytes(k, 0), bytes(k, 1)});
+  return binaries;
 }
 
 }  // namespace native::bind

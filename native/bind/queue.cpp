@@ -73,8 +73,15 @@ void read_request(Args args, Request& request) {
   prepare_numbers(request, nullptr);
 }
 
+void read_check(Args args, Queue& queue, Request& request) {
+  request.dtype = Storage::int64;
+  read_request(args, request);
+  make_resident(queue, request);
+}
+
 // (sampler, parameters, origin, out), and for other positions than the next ones
-// (position strides, (indices, rows, positions a row) or None)
+// (position strides, (indices, rows, positions a row) or None). After those may come the
+// arguments of `has_fault`. It then returns the same, and writes nothing if that is true.
 Ref fill(PyObject* self, Args args) {
   const Array& out = view(args[3]);
   if (!out.count()) return none();
@@ -91,19 +98,24 @@ Ref fill(PyObject* self, Args args) {
   }
   Queue& queue = call_of(self).queue();
   make_resident(queue, request);
-  mark_written(out);
-  queue.fill(request, as_origin(args[2]));
-  return none();
+  if (args.size < 7) {
+    mark_written(out);
+    queue.fill(request, as_origin(args[2]));
+    return none();
+  }
+  Request checked;
+  read_check(args.from(6), queue, checked);
+  const bool has_fault = queue.fill_if_sound(request, as_origin(args[2]), checked).has_value();
+  if (!has_fault) mark_written(out);
+  return to_python(has_fault);
 }
 
 // (sampler, parameters with an array among them) -> whether an element is bad
 Ref has_fault(PyObject* self, Args args) {
   Request request;
-  request.dtype = Storage::int64;
-  read_request(args, request);
   Queue& queue = call_of(self).queue();
-  make_resident(queue, request);
-  return to_python(queue.find_fault(request).has_value());
+  read_check(args, queue, request);
+  return to_python(queue.find_fault(request, nullptr).has_value());
 }
 
 // (take, population, count, replace, weights or None, check, indices or None)

@@ -64,10 +64,12 @@ Ref draw(PyObject* self, Args args) {
   Call call(source.placement, args[4], target, given.inputs, given.input_count,
             target ? nullptr : &fresh);
   request.out = target ? target : &fresh;
-  const Staging staging(call.queue(), law, given, check, request);
+  const Origin origin = source.cursor().origin();
+  const Staging staging(call.queue(), law, given, check, request, &origin);
   Cursor(source.cursor()).take(request.shape.count());  // a refusal must not mark `out` as written
-  if (target) mark_written(*target);
+  if (target && !request.needs_check) mark_written(*target);
   take_and_deliver(source.cursor(), call.queue(), law, request);
+  if (target && request.needs_check) mark_written(*target);
   call.close();
   return target ? Ref::share(args[3]) : fresh.owner;
 }

@@ -8,6 +8,11 @@
 
 namespace native {
 
+// A kernel as NVRTC must be told of it, and what comes back.
+struct Spelling {
+  std::string name;
+  std::vector<std::string> headers;
+};
 struct Binary {
   std::string symbol, image;
 };
@@ -25,9 +30,9 @@ class Embedder {
 
   virtual bool has_other_threads() const { return true; }
 
-  // Only making a plan calls it. Running one never does.
-  virtual Binary compile(const std::string& kernel, const std::vector<std::string>&, int) const {
-    fail(Error::device, "there is no compiler for ", kernel);
+  // Only making a plan calls it. Running one never does. The last argument is the architecture.
+  virtual std::vector<Binary> compile(const std::vector<Spelling>& kernels, int) const {
+    fail(Error::device, "there is no compiler for ", kernels[0].name);
   }
 };
 

@@ -54,8 +54,17 @@ class Queue {
   virtual void apply_order(const hashrand::Ordering& job, bool is_inverse) = 0;
   virtual void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) = 0;
 
-  // The index in C order, within `parameter_shape`, of the first bad element or row.
-  virtual std::optional<u64> find_fault(const Request& request) = 0;
+  // The index in C order, within `parameter_shape`, of the first bad element or row. An `origin`
+  // is a hint that the request will then be filled from it.
+  virtual std::optional<u64> find_fault(const Request& request, const Origin* origin) = 0;
+
+  // Fills from a request that is sound if `checked` is, or else returns that one's first fault.
+  virtual std::optional<u64> fill_if_sound(const Request& request, const Origin& origin,
+                                           const Request& checked) {
+    const std::optional<u64> first = find_fault(checked, nullptr);
+    if (!first) fill(request, origin);
+    return first;
+  }
 
   virtual void factor(const hashrand::Factoring& job, Storage dtype) = 0;
 

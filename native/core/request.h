@@ -32,6 +32,7 @@ struct Request {
   Storage dtype = opaque;
   Argument parameters[max_parameters];
   const View* out = nullptr;
+  bool needs_check = false;  // which `deliver` makes
   bool is_checked = false;   // no element of the parameters has a fault
   bool is_prepared = false;  // the parameters are numbers, and `prepared` is built from them
 

@@ -115,7 +115,7 @@ void HostQueue::fill(const Request& request, const Origin& origin) {
   run(plan, origin, Pointers(request), workers_for(values_in(plan)));
 }
 
-std::optional<u64> HostQueue::find_fault(const Request& request) {
+std::optional<u64> HostQueue::find_fault(const Request& request, const Origin*) {
   const Plan plan(request, Plan::to_check);
   Unset<hashrand::RowWalk> rows;
   plan.complete(rows.value, {}, Pointers(request));

@@ -46,7 +46,7 @@ class HostQueue final : public Queue {
   void map(const hashrand::Map& map, const Origin& origin) override;
   void apply_order(const hashrand::Ordering& job, bool is_inverse) override;
   void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) override;
-  std::optional<u64> find_fault(const Request& request) override;
+  std::optional<u64> find_fault(const Request& request, const Origin*) override;
   void factor(const hashrand::Factoring& job, Storage dtype) override;
   void argsort(const Lines& lines, u64 out, int itemsize) override;
 

@@ -52,35 +52,55 @@ Context::Context(Handle handle, u64 id, int gpu)
 
 bool Context::is_primary() const { return has_active_primary(gpu) && primary(gpu) == handle; }
 
-Handle Context::function(const Kernel& kernel, const Embedder& embedder) {
-  {
-    const std::lock_guard guard(lock_);
-    if (const auto found = functions_.find(kernel); found != functions_.end()) return found->second;
-  }
-  const Binary binary = embedder.compile(kernel.spelling(), kernel.headers(), architecture);
-  Handle module, function;
-  pool.retrying(embedder, [&] { return cu.ModuleLoadData(&module, binary.image.c_str()); });
-  pool.retrying(embedder,
-                [&] { return cu.ModuleGetFunction(&function, module, binary.symbol.c_str()); });
+Handle Context::loaded(const Kernel& kernel) {
   const std::lock_guard guard(lock_);
-  return functions_[kernel] = function;
+  const auto found = functions_.find(kernel);
+  return found == functions_.end() ? nullptr : found->second;
+}
+
+Handle Context::function(const Kernel& kernel, const Embedder& embedder) {
+  if (const Handle found = loaded(kernel)) return found;
+  load({kernel}, embedder);
+  return loaded(kernel);
+}
+
+void Context::load(std::initializer_list<Kernel> kernels, const Embedder& embedder) {
+  std::vector<Kernel> missing;
+  std::vector<Spelling> spellings;
+  for (const Kernel& kernel : kernels) {
+    if (loaded(kernel) || std::count(missing.begin(), missing.end(), kernel)) continue;
+    missing.push_back(kernel);
+    spellings.push_back({kernel.spelling(), kernel.headers()});
+  }
+  if (missing.empty()) return;
+  const std::vector<Binary> binaries = embedder.compile(spellings, architecture);
+  for (size_t k = 0; k < missing.size(); ++k) {
+    const Binary& binary = binaries[k];
+    Handle module, function;
+    pool.retrying(embedder, [&] { return cu.ModuleLoadData(&module, binary.image.c_str()); });
+    pool.retrying(embedder,
+                  [&] { return cu.ModuleGetFunction(&function, module, binary.symbol.c_str()); });
+    const std::lock_guard guard(lock_);
+    functions_[missing[k]] = function;
+  }
 }
 
 hashrand::Verdict Context::take_verdict(const Embedder& embedder, CudaStream cuda_stream) {
   {
     const std::lock_guard guard(lock_);
     if (!verdicts_.empty()) {
-      const hashrand::Verdict verdict = verdicts_.back();
+      hashrand::Verdict verdict = verdicts_.back();
       verdicts_.pop_back();
+      ++verdict.ticket;
       return verdict;
     }
   }
   u64 first;
   void* found;
-  pool.retrying(embedder, [&] { return cu.MemAlloc(&first, sizeof first); });
+  pool.retrying(embedder, [&] { return cu.MemAlloc(&first, 2 * sizeof(u64)); });
   pool.retrying(embedder, [&] { return cu.MemHostAlloc(&found, sizeof(u32), mapped_memory); });
-  check(cu.MemsetD8Async(first, 0xff, sizeof first, cuda_stream));
-  return {reinterpret_cast<u64*>(first), &(*static_cast<u32*>(found) = 0)};
+  check(cu.MemsetD8Async(first, 0xff, 2 * sizeof(u64), cuda_stream));
+  return {reinterpret_cast<u64*>(first), &(*static_cast<u32*>(found) = 0), 0};
 }
 
 void Context::give_back(const hashrand::Verdict& verdict) {

@@ -46,6 +46,7 @@ using Handle = void*;  // a context, event, module or function
   X(EventCreate, 12000, Handle*, u32)                                                              \
   X(EventRecord, 12000, Handle, CudaStream)                                                        \
   X(EventQuery, 12000, Handle)                                                                     \
+  X(EventSynchronize, 12000, Handle)                                                               \
   X(EventDestroy, 12000, Handle)                                                                   \
   X(ModuleLoadData, 12000, Handle*, const void*)                                                   \
   X(ModuleGetFunction, 12000, Handle*, Handle, const char*)                                        \

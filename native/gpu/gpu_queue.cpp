@@ -162,41 +162,15 @@ void GpuQueue::download(void* to, u64 from, u64 bytes) {
 }
 
 void GpuQueue::fill(const Request& request, const Origin& origin) {
+  fill(request, origin, Pointers(request));
+}
+
+void GpuQueue::fill(const Request& request, const Origin& origin, const Pointers& pointers) {
   Plan plan(request, Plan::to_fill, Plan::memory_order);
-  const Pointers pointers(request);
   if (fill_strided(*this, plan, origin, pointers)) return;
   choose_kernel(plan, origin, pointers, *context, embedder);
   const Unlocked unlocked(embedder);
   run(plan, origin, pointers, cuda_stream);
-}
-
-std::optional<u64> GpuQueue::find_fault(const Request& request) {
-  refuse_in_graph("wait for a check", "pass check=False");
-  const Plan plan(request, Plan::to_check, Plan::memory_order);
-  const Choice choice =
-      request.has_rows() ? check_of_rows(plan, *context) : check_of_elements(plan, *context);
-  const hashrand::Verdict verdict = context->take_verdict(embedder, cuda_stream);
-  const auto start = [&](auto checked) {
-    plan.complete(checked->walk, {}, Pointers(request));
-    checked->verdict = verdict;
-    launch(choice.kernel, choice.blocks, choice.threads, &checked);
-  };
-  request.has_rows() ? start(Unset<hashrand::Checked<hashrand::RowWalk>>())
-                     : start(Unset<hashrand::Checked<hashrand::Walk>>());
-  return read_verdict(verdict);
-}
-
-std::optional<u64> GpuQueue::read_verdict(const hashrand::Verdict& verdict) {
-  synchronize();
-  std::optional<u64> first;
-  if (*verdict.found) {
-    download(&first.emplace(), u64(verdict.first), sizeof(u64));
-    check(cu.MemsetD8Async(u64(verdict.first), 0xff, sizeof(u64), cuda_stream));
-    synchronize();
-    *verdict.found = 0;
-  }
-  context->give_back(verdict);
-  return first;
 }
 
 }  // namespace native::gpu

@@ -57,7 +57,9 @@ class GpuQueue final : public Queue {
   void map(const hashrand::Map& map, const Origin& origin) override;
   void apply_order(const hashrand::Ordering& job, bool is_inverse) override;
   void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) override;
-  std::optional<u64> find_fault(const Request& request) override;
+  std::optional<u64> find_fault(const Request& request, const Origin* origin) override;
+  std::optional<u64> fill_if_sound(const Request& request, const Origin& origin,
+                                   const Request& checked) override;
   void factor(const hashrand::Factoring& job, Storage dtype) override;
   void argsort(const Lines& lines, u64 out, int itemsize) override;
 
@@ -73,6 +75,8 @@ class GpuQueue final : public Queue {
  private:
   void follow(CudaStream other);
   void synchronize();
+  void fill(const Request& request, const Origin& origin, const Pointers& pointers);
+  hashrand::Verdict launch_check(const Request& request, const Origin* origin);
   std::optional<u64> read_verdict(const hashrand::Verdict& verdict);  // and gives it back
   void sort_long(const Lines& lines, u64 out, int out_size);
 

@@ -50,6 +50,8 @@ bool takes_a_fill(const Plan& plan, const Origin& origin) {
   return plan.is_dense && !origin.states && plan.sampler->form != Sampler::self_addressed;
 }
 
+}  // namespace
+
 Choice choose(const Plan& plan, const Origin& origin, const Pointers& pointers,
               const Context& context) {
   const Sampler& sampler = *plan.sampler;
@@ -59,8 +61,6 @@ Choice choose(const Plan& plan, const Origin& origin, const Pointers& pointers,
   return by_positions(kernels::fill_positions(origin.engine, sampler, plan.dtype),
                       plan.walk().count);
 }
-
-}  // namespace
 
 void launch(Handle function, u64 blocks, u32 threads, const void* argument,
             CudaStream cuda_stream, u32 shared_bytes) {

@@ -39,6 +39,10 @@ void launch(Handle function, u64 blocks, u32 threads, const void* argument, Cuda
 kernels::Layout layout_of(const Plan& plan);
 
 // The choice is right for any origin of that engine and any pointers, and fastest for these.
+Choice choose(const Plan& plan, const Origin& origin, const Pointers& pointers,
+              const Context& context);
+
+// Makes that choice the plan's, and loads its kernel.
 void choose_kernel(Plan& plan, const Origin& origin, const Pointers& pointers, Context& context,
                    const Embedder& embedder);
 

@@ -112,14 +112,19 @@ void pick_by_race(GpuQueue& queue, const Picks& picks, const Origin& origin, u64
   race.first_bins = reinterpret_cast<hashrand::u16*>(race.slot_sums + parts);
   race.arrivals = scratch_for<hashrand::Arrival>(queue, population);
   queue.zero(u64(words), 8 * zeroed);
+  const Kernel bins = race_kernel("sum_bins"), rank = race_kernel("rank_arrivals");
+  const auto deal = [](const char* is_first) { return race_kernel("deal_arrivals", is_first); };
+  const auto sum = [](const char* is_first) { return race_kernel("sum_slots", is_first); };
+  queue.context->load({timing, bins, deal("true"), sum("true"), sum("false"), deal("false"), rank},
+                      queue.embedder);
   launch(timing, tile_blocks);
-  launch(race_kernel("sum_bins"), 1);
-  launch(race_kernel("deal_arrivals", "true"), tile_blocks);
-  launch(race_kernel("sum_slots", "true"), parts);
-  launch(race_kernel("sum_slots", "false"), parts);
-  launch(race_kernel("deal_arrivals", "false"), tile_blocks);
+  launch(bins, 1);
+  launch(deal("true"), tile_blocks);
+  launch(sum("true"), parts);
+  launch(sum("false"), parts);
+  launch(deal("false"), tile_blocks);
   const u64 likely = std::min(population, 2 * picks.count + (1 << 15));
-  launch(race_kernel("rank_arrivals"), striding_blocks(*queue.context, likely));
+  launch(rank, striding_blocks(*queue.context, likely));
 }
 
 std::vector<std::vector<Kernel>> kernels::pick_samples() {

@@ -20,10 +20,10 @@ bool shares_rows(bool by_default) {
 // A block to a row. Small blocks wait least for their own threads, so a block grows only until the
 // GPU is busy, or a thread is down to `fewest_columns`.
 Choice by_teams(const Kernel& kernel, const Plan& plan, const Context& context, u32 most_threads,
-                u32 fewest_columns) {
+                u32 fewest_columns, u32 fewest_threads = warp) {
   // Each kernel has the registers for one block of its most threads on a processor.
   const u64 count = plan.walk().count, busy = most_threads * u64(context.processors);
-  u64 threads = warp;
+  u64 threads = fewest_threads;
   while (threads * count < busy && threads * fewest_columns < plan.layout->length) threads *= 2;
   if (tuning.row_threads) threads = tuning.row_threads;
   return {kernel, std::min(count, busy / 2), u32(std::min<u64>(threads, most_threads))};
@@ -38,8 +38,10 @@ Choice by_rows(const Plan& plan, int engine, const Context& context) {
     // A team draws most counts several times over, but each real only once.
     const bool is_real = about(plan.dtype).kind == 'f';
     if (shares_rows(is_real || has_few_rows(plan, context))) {
-      return by_teams(kernels::fill_long_rows(engine, sampler, plan.dtype), plan, context,
-                      is_real ? 1024 : 512, is_real ? 4 : 1);
+      const Kernel kernel = kernels::fill_long_rows(engine, sampler, plan.dtype);
+      if (!is_real) return by_teams(kernel, plan, context, 512, 1);
+      // Reals are read again for their sum, so the rows in flight should stay in the cache.
+      return by_teams(kernel, plan, context, 1024, 4, length > 1024 ? 4 * warp : 2 * warp);
     }
   } else if (length >= sampler.tiling.shortest) {
     // Dirichlet's blocks stride over their tiles. Otherwise there is one for each 64 by 64 values.
@@ -76,6 +78,8 @@ void GpuQueue::factor(const hashrand::Factoring& job, Storage dtype) {
                  reinterpret_cast<hashrand::F64*>(loadings),
                  reinterpret_cast<hashrand::Pivot*>(loadings + loading_bytes), 0};
   const kernels::PanelFactor kernel = kernels::factor_by_panels(dtype);
+  context->load({kernel.reduce_residual, kernel.find_loadings, kernel.start, kernel.judge},
+                embedder);
   const u64 tiles = ceiling(size, Panel::depth) * ceiling(size, usual_threads);
   launch(kernel.start, tiles, usual_threads, &panel);
   const Handle find_loadings = context->function(kernel.find_loadings, embedder);

@@ -47,6 +47,10 @@ void GpuQueue::sort_long(const Lines& lines, u64 out, int out_size) {
       Buckets(lines.length, tuning.max_ways);
   const int item_size = lines.length <= tuning.max_narrow_length ? 4 : 8;
   const auto steps = kernels::sort_long(lines.origin.engine, item_size, out_size, lines.inner == 1);
+  const auto own = [&](const Kernel& kernel) { return kernel.from(lines.origin); };
+  context->load({own(steps.sort_leaves), own(steps.deal_first), own(steps.sort_after_overflow),
+                 own(lower_ways > 1 ? steps.deal_again : steps.deal_first)},
+                embedder);
   const u64 count = lines.outer * lines.inner, tile = tile_bytes / item_size;
   const u64 most_leaves = tuning.max_ways * tuning.max_ways;
   const u64 batch = std::clamp<u64>(most_leaves / (upper_ways * lower_ways), 1, count);
@@ -71,7 +75,7 @@ void GpuQueue::sort_long(const Lines& lines, u64 out, int out_size) {
   sort->upper_capacity = u32(upper_capacity);
 
   const auto launch = [&](const Kernel& kernel, u64 blocks, u32 threads) {
-    this->launch(kernel.from(lines.origin), blocks, threads, &sort);
+    this->launch(own(kernel), blocks, threads, &sort);
   };
   for (sort->first_line = 0; sort->first_line < count; sort->first_line += batch) {
     const u64 here = std::min(batch, count - sort->first_line);

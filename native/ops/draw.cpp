@@ -1,8 +1,17 @@
 #include "draw.h"
 
+#include "core/tuning.h"
 #include "faults.h"
 
 namespace native {
+namespace {
+
+// A gated draw takes its positions before the verdict, and only a lone thread can always undo that.
+bool may_gate(const Embedder& embedder) {
+  return tuning.gates_draws == 1 ? !embedder.has_other_threads() : tuning.gates_draws;
+}
+
+}  // namespace
 
 void make_resident(Queue& queue, Request& request) {
   for (Argument& parameter : request.parameters) {
@@ -11,7 +20,8 @@ void make_resident(Queue& queue, Request& request) {
   if (request.gather.indices) request.gather.indices = &queue.resident(*request.gather.indices);
 }
 
-Staging::Staging(Queue& queue, const Law& law, const Arguments& given, bool check, Request& request)
+Staging::Staging(Queue& queue, const Law& law, const Arguments& given, bool check, Request& request,
+                 const Origin* origin)
     : host_(queue.embedder, 1) {
   if (request.is_prepared || law.rule == Rule::order) return;
   if (law.rule == Rule::multivariate_normal) {
@@ -26,8 +36,13 @@ Staging::Staging(Queue& queue, const Law& law, const Arguments& given, bool chec
   const bool is_moot = law.rule == Rule::integers && !request.shape.count();
   if (check && !is_moot && request.parameter_shape().count()) {
     Queue& checker = any_on_gpu || !queue.on_gpu ? queue : host_;
-    if (const auto index = checker.find_fault(request))
+    // A factor may take seconds, and only the plain wait answers signals.
+    request.needs_check = origin && any_on_gpu && request.shape.count() &&
+                          law.rule != Rule::multivariate_normal && may_gate(queue.embedder);
+    if (request.needs_check) return;
+    if (const auto index = checker.find_fault(request, origin)) {
       refuse_element(checker, request, *index, law);
+    }
   }
   request.is_checked = check;
   make_resident(queue, request);
@@ -60,6 +75,10 @@ void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Reque
 }
 
 void deliver(Queue& queue, const Law& law, const Request& request, const Origin& origin) {
+  if (request.needs_check) {
+    const auto index = queue.fill_if_sound(request, origin, request);
+    return index ? refuse_element(queue, request, *index, law) : void();
+  }
   if (law.rule != Rule::order) {
     return origin.states ? queue.fill_and_advance(request, origin) : queue.fill(request, origin);
   }

@@ -13,8 +13,10 @@ void make_resident(Queue& queue, Request& request);
 class Staging {
  public:
   // Works out a covariance's factor, checks the arrays' values where they are, and makes them
-  // resident. Everything that can refuse a draw has happened when it returns.
-  Staging(Queue& queue, const Law& law, const Arguments& given, bool check, Request& request);
+  // resident. Everything that can refuse a draw has happened when it returns, unless it has set
+  // `needs_check`. It may do that if it is told the `origin` that the draw will probably have.
+  Staging(Queue& queue, const Law& law, const Arguments& given, bool check, Request& request,
+          const Origin* origin = nullptr);
 
  private:
   void add_factor(Queue& maker, const Arguments& given, bool check, Request& request);

@@ -8,6 +8,7 @@ from helpers import run_python
 
 pytest.importorskip("cuda.bindings.nvrtc")
 
+from hashrand import DeviceError
 from hashrand._core.paths import INCLUDE
 from hashrand._native import sample_kernels
 from hashrand._runtime import compiler
@@ -30,6 +31,16 @@ def test_a_warm_cache_compiles_nothing(compilations):
     assert compiler.cached_binary(KERNEL, 90) == first
     assert compiler.cached_binary(KERNEL, 75) != first
     assert compilations == [(KERNEL, 90), (KERNEL, 75)]
+
+
+def test_kernels_compiled_side_by_side_come_back_in_order(compilations):
+    kernels = [compiler.Kernel(*group[0]) for group in sample_kernels(False)[:3]]
+    together = compiler.cached_binaries(kernels, 90)
+    assert len({binary.symbol for binary in together}) == 3
+    assert together == tuple(compiler.cached_binary(kernel, 90) for kernel in kernels)
+    assert len(compilations) == 3
+    with pytest.raises(DeviceError, match="absent<> did not compile"):
+        compiler.cached_binaries([KERNEL, KERNEL._replace(name="absent<>")], 90)
 
 
 @pytest.mark.parametrize(
