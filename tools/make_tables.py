@@ -120,6 +120,9 @@ def polynomials() -> str:
         return radius - normal_quantile(mp.exp(-(radius**2) / 2))
 
     quarter, reach = mp.pi / 4, mp.mpf(2) ** -8
+    sine = fit(lambda x: mp.sin(quarter * mp.sqrt(x)) / mp.sqrt(x), 0, 1, 6)
+    cosine = fit(lambda x: mp.cos(quarter * mp.sqrt(x)), 0, 1, 7)
+    pairs = [literal(term, 53) for pair in zip(cosine, [*sine, 0], strict=True) for term in pair]
     entries = [
         polynomial(
             "(log(1 + x) - x) / x^2 for 1 + x in [sqrt(1/2), sqrt(2)].",
@@ -139,18 +142,11 @@ def polynomials() -> str:
             "normal_tail_gap",
             fit(tail_gap, 1 / mp.mpf(11.6) - 5 / 32, 1 / mp.mpf(4.7) - 5 / 32, 6),
         ),
-        polynomial(
-            "sin(t pi / 4) / t for x = t^2 <= 1.",
-            "F64",
-            "sin_quarter_pi",
-            fit(lambda x: mp.sin(quarter * mp.sqrt(x)) / mp.sqrt(x), 0, 1, 6),
-        ),
-        polynomial(
-            "cos(t pi / 4) for x = t^2 <= 1.",
-            "F64",
-            "cos_quarter_pi",
-            fit(lambda x: mp.cos(quarter * mp.sqrt(x)), 0, 1, 7),
-        ),
+        polynomial("sin(t pi / 4) / t for x = t^2 <= 1.", "F64", "sin_quarter_pi", sine),
+        polynomial("cos(t pi / 4) for x = t^2 <= 1.", "F64", "cos_quarter_pi", cosine),
+        "// The terms of those two in turn, the cosine's first, for the lanes of one register.\n"
+        "alignas(16) inline constexpr double cos_and_sin_terms[] = {\n"
+        f"{wrapped(pairs, 2)}}};\n",
     ]
     return header("math/real.h", "\n".join(entries))
 

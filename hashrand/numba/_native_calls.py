@@ -11,26 +11,27 @@ from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
 from .. import _native
-from .._core.dtypes import as_dtype
 from .._core.origin import ENGINES
 from .._ops.states import WORDS
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _PARAMETER = ir.LiteralStructType([_I64, _I32])  # of cuda/hashrand/parameter.h
 _REAL, _NON_NEGATIVE = 0, 1  # its kinds; the next is negative
+_INFINITY = _I64(0x7FF << 52)
 
 
-def _symbol(sampler: str | None) -> str:
-    return "hashrand_1_" + re.sub(r"\W", "_", sampler or "child")
+def _symbol(name: str) -> str:
+    return "hashrand_1_" + re.sub(r"\W", "_", name)
 
 
-for _sampler in (None, *(name for name, has_rows in _native.SAMPLERS if not has_rows)):
-    binding.add_symbol(_symbol(_sampler), _native.value_function(_sampler))
+_SAMPLERS = [name for name, has_rows in _native.SAMPLERS if not has_rows]
+for _name in ("child", "bare_normal", *_SAMPLERS):
+    binding.add_symbol(_symbol(_name), _native.value_function(_name))
 
 
-def _call(builder: Any, sampler: str | None, result: Any, arguments: list[Any]) -> Any:
+def _call(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = cgutils.get_or_insert_function(builder.module, kind, _symbol(sampler))
+    function = cgutils.get_or_insert_function(builder.module, kind, _symbol(name))
     function.attributes.add("nounwind")
     return builder.call(function, arguments)
 
@@ -75,7 +76,7 @@ def child_of(typing: Any, key: Any, sequence: Any, engine: Any, index: Any) -> A
     pair = types.UniTuple(types.uint64, 2)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        found = _call(builder, None, ir.LiteralStructType([_I64, _I64]), list(arguments))
+        found = _call(builder, "child", ir.LiteralStructType([_I64, _I64]), list(arguments))
         return context.make_tuple(builder, pair, [builder.extract_value(found, i) for i in (0, 1)])
 
     return pair(types.uint64, types.uint32, types.int32, types.uint64), generate
@@ -94,10 +95,47 @@ def _parameter(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [bits, tag])
 
 
+def _as_type(builder: Any, bits: Any, kind: Any) -> Any:
+    width = 32 if kind == ir.FloatType() else getattr(kind, "width", 64)
+    return builder.bitcast(builder.trunc(bits, ir.IntType(width)), kind)
+
+
+def _any_value(
+    context: Any, builder: Any, sampler: str, kind: Any, start: list[Any], given: list[Any]
+) -> Any:
+    """`given` has each parameter and its type."""
+    stored = cgutils.alloca_once(builder, _PARAMETER, _native.MAX_PARAMETERS)
+    for i, pair in enumerate(given[: _native.MAX_PARAMETERS]):
+        builder.store(_parameter(context, builder, *pair), builder.gep(stored, [_I32(i)]))
+    return _as_type(builder, _call(builder, sampler, _I64, [*start, stored]), kind)
+
+
+def _normal_value(
+    context: Any, builder: Any, sampler: str, kind: Any, start: list[Any], given: list[Any]
+) -> Any:
+    """Ordinary parameters are applied here, where the compiler may know them."""
+    bare = _call(builder, "bare_normal", ir.LiteralStructType([kind, kind]), start)
+    reals = [context.cast(builder, x, types.unliteral(own), types.float64) for x, own in given]
+    reals += [builder.extract_value(bare, i) for i in (0, 1)]
+    # Only integers and vectors are beyond the reach of `fastmath`, which would change the value.
+    loc, scale, standard, exists = (builder.bitcast(real, _I64) for real in reals)
+    lane = ir.VectorType(kind, 1)
+    signature = ir.FunctionType(lane, [lane] * 3)
+    fma = cgutils.get_or_insert_function(builder.module, signature, "llvm.fma.v1f64")
+    scaled = builder.call(fma, [builder.bitcast(word, lane) for word in (standard, scale, loc)])
+    found = cgutils.alloca_once_value(builder, builder.bitcast(scaled, kind))
+    is_unusual = cgutils.is_scalar_zero(builder, exists)
+    for word in (builder.and_(loc, _I64(2**63 - 1)), scale):
+        is_unusual = builder.or_(is_unusual, builder.icmp_unsigned(">=", word, _INFINITY))
+    with builder.if_then(is_unusual, likely=False):
+        builder.store(_any_value(context, builder, sampler, kind, start, given), found)
+    return builder.load(found)
+
+
 def value_of(sampler: str, dtype: str, last: tuple[int, ...]) -> Any:
     """A function of (key, sequence, engine, position, is_valid, given). `last` follow those."""
-    element = as_dtype(dtype)
     result = types.boolean if dtype == "bool" else getattr(types, dtype)
+    draw = _normal_value if sampler == "Normal<double>" else _any_value
 
     @intrinsic
     def value(
@@ -107,17 +145,9 @@ def value_of(sampler: str, dtype: str, last: tuple[int, ...]) -> Any:
             *start, is_valid, values = arguments
             pairs = list(zip(cgutils.unpack_tuple(builder, values, len(given)), given, strict=True))
             pairs += [(_I64(n), types.int64 if n < 0 else types.uint64) for n in last]
-            stored = cgutils.alloca_once(builder, _PARAMETER, _native.MAX_PARAMETERS)
-            for i, pair in enumerate(pairs[: _native.MAX_PARAMETERS]):
-                builder.store(_parameter(context, builder, *pair), builder.gep(stored, [_I32(i)]))
-            bits = builder.select(
-                is_valid, _call(builder, sampler, _I64, [*start, stored]), _I64(-1)
-            )
-            if element.itemsize < 8:
-                bits = builder.trunc(
-                    bits, ir.IntType(1 if dtype == "bool" else 8 * element.itemsize)
-                )
-            return builder.bitcast(bits, context.get_value_type(result))
+            kind = context.get_value_type(result)
+            found = draw(context, builder, sampler, kind, start, pairs)
+            return builder.select(is_valid, found, _as_type(builder, _I64(-1), kind))
 
         start = (types.uint64, types.uint32, types.int32, types.uint64)
         return result(*start, types.boolean, given), generate

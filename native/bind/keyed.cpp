@@ -65,11 +65,13 @@ Ref xla_handler(PyObject*, Args args) {
   return own(PyCapsule_New(reinterpret_cast<void*>(handler), nullptr, nullptr));
 }
 
-// (a sampler's name, or None for `child`) -> the address of its function in cpu/values.h
+// (a sampler's name, "child" or "bare_normal") -> the address of its function in cpu/values.h
 Ref value_function(PyObject*, Args args) {
   const ValueFunctions& functions = cpu::isa().values;
-  if (args[0] == Py_None) return to_python(u64(functions.child));
-  const Sampler& sampler = cpu::in_use(cpu::sampler_named(as_text(args[0])));
+  const std::string name = as_text(args[0]);
+  if (name == "child") return to_python(u64(functions.child));
+  if (name == "bare_normal") return to_python(u64(functions.bare_normal));
+  const Sampler& sampler = cpu::in_use(cpu::sampler_named(name.c_str()));
   if (sampler.form == Sampler::per_row) fail(Error::value, sampler.name, " draws rows");
   return to_python(u64(functions.of_samplers[&sampler - cpu::isa().samplers.catalogue]));
 }

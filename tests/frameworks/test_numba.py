@@ -1,5 +1,6 @@
 """hashrand.numba against the array API."""
 
+import itertools
 import platform
 
 import numpy as np
@@ -85,12 +86,13 @@ def test_keys_are_states():
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="sets x86's control register")
-def test_the_callers_floating_point_mode_does_not_matter():
-    result = run_python("""
+@pytest.mark.parametrize("fastmath", [False, True])
+def test_the_callers_floating_point_mode_does_not_matter(fastmath):
+    result = run_python(f"""
         import ctypes, numba, numpy as np, hashrand, hashrand.numba as hn
         libm, mode = ctypes.CDLL("libm.so.6"), (ctypes.c_uint32 * 8)()
 
-        @numba.njit
+        @numba.njit(fastmath={fastmath})
         def fill(key, out):
             for i in range(out.size):
                 out[i] = hn.normal(key, i, 1e-310, 1e-311 if i % 2 else 1.0)
@@ -137,6 +139,37 @@ def run(key, ids, x, steps):
         print(len(langevin.run.stats.cache_hits))
     """
     assert [run_python(code, NUMBA_NUM_THREADS="5").stdout for _ in range(2)] == ["0\n", "1\n"]
+
+
+@pytest.mark.parametrize("fastmath", [False, True])
+def test_a_normal_takes_the_parameters_that_the_generator_takes(fastmath):
+    one = numba.njit(fastmath=fastmath)(lambda key, loc, scale: hn.normal(key, 5, loc, scale))
+    edges = [0.0, -0.0, 5e-324, -5e-324, 1.5, -1.5, 1.7e308, -1.7e308, np.inf, -np.inf, np.nan]
+    others = [(-3, 2), (np.uint64(2**64 - 1), True), (np.float32(0.1), 7), (0, -1)]
+    for loc, scale in [*itertools.product(edges, edges), *others]:
+        found = one(hn.key(1), loc, scale)
+        if np.isfinite([float(loc), scale]).all() and scale >= 0:
+            assert found.hex() == Generator(1, position=5).normal(loc, scale).hex()
+        else:
+            assert np.isnan(found)
+
+
+@pytest.mark.parametrize("processor", [{}, {"NUMBA_CPU_NAME": "generic"}], ids=["own", "generic"])
+def test_fastmath_changes_no_normal(processor):
+    code = """
+        import numba, numpy as np, hashrand, hashrand.numba as hn
+
+        @numba.njit(fastmath=True)
+        def fill(key, out):
+            for i in range(out.shape[1]):
+                out[0, i], out[1, i] = hn.normal(key, i, 0.1, 0.3), hn.normal(key, i, -0.0, 0.0)
+
+        out, rng = np.empty((2, 1000)), hashrand.Generator(1, device="cpu")
+        fill(hn.key(1), out)
+        for row, parameters in zip(out, [(0.1, 0.3), (-0.0, 0.0)]):
+            assert row.tobytes() == rng.at(0).normal(*parameters, 1000).tobytes()
+    """
+    run_python(code, **processor)
 
 
 def test_invalid_values_give_nan_or_every_bit():

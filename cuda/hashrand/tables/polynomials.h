@@ -49,4 +49,15 @@ HASHRAND_FN F64 cos_quarter_pi(F64 x) {
   return polynomial(x, terms);
 }
 
+// The terms of those two in turn, the cosine's first, for the lanes of one register.
+alignas(16) inline constexpr double cos_and_sin_terms[] = {
+      0x1p+0, 0x1.921fb54442d18p-1,
+      -0x1.3bd3cc9be45dep-2, -0x1.4abbce625be41p-4,
+      0x1.03c1f081b5aacp-6, 0x1.466bc677587f8p-9,
+      -0x1.55d3c7e3c90f8p-12, -0x1.32d2cce2e5b19p-15,
+      0x1.e1f5068355e15p-19, 0x1.50782fda12d96p-22,
+      -0x1.a6d1ec7906c2p-26, -0x1.e30071afc3e59p-30,
+      0x1.f9cc41140bb6p-34, 0x1.e3f38399551bfp-38,
+      -0x1.b264ba152378ap-42, 0x0p+0};
+
 }  // namespace hashrand
