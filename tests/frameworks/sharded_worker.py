@@ -1,4 +1,4 @@
-"""One rank of test_torch_distributed.py. Arguments: a file to meet in, the rank, the world size."""
+"""One rank of test_torch_distributed.py. Arguments: a file to meet in, device, rank, world size."""
 
 import sys
 
@@ -27,17 +27,21 @@ def check(mesh, placements, shape, draw):
     whole = draw(twin, torch.zeros(shape))
     assert rng.position == twin.position
     if mesh.get_coordinate() is not None:
-        assert torch.equal(parameter.full_tensor(), whole), (placements, shape)
+        own = distribute_tensor(whole, mesh, placements, src_data_rank=None).to_local()
+        assert own.device.type == mesh.device_type
+        assert torch.equal(parameter.to_local(), own), (placements, shape)
+        if mesh.device_type == "cpu":  # ranks that share a GPU cannot gather there
+            assert torch.equal(parameter.full_tensor(), whole), (placements, shape)
 
 
 def weights(rng, out):
     return rng.normal(0, 0.02, out=out)
 
 
-def main(store, rank, world_size):
+def main(store, device, rank, world_size):
     dist.init_process_group("gloo", init_method=f"file://{store}", rank=rank, world_size=world_size)
-    line, square = DeviceMesh("cpu", [0, 1, 2, 3]), DeviceMesh("cpu", [[0, 1], [2, 3]])
-    three = DeviceMesh("cpu", [0, 1, 2])
+    line, square = DeviceMesh(device, [0, 1, 2, 3]), DeviceMesh(device, [[0, 1], [2, 3]])
+    three = DeviceMesh(device, [0, 1, 2])
     for shape in ((8, 12), (7, 5), (1, 3), (5, 2, 9)):
         for placement in (Shard(0), Shard(1), Replicate()):
             check(line, [placement], shape, weights)
@@ -61,4 +65,4 @@ def main(store, rank, world_size):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    main(*sys.argv[1:3], *map(int, sys.argv[3:]))

@@ -16,10 +16,10 @@ torch = pytest.importorskip("torch")
 ht = pytest.importorskip("hashrand.torch")
 
 
-def test_four_processes_hold_the_parts_of_one_draw(tmp_path):
+def test_four_processes_hold_the_parts_of_one_draw(tmp_path, device):
     command = [sys.executable, Path(__file__).with_name("sharded_worker.py"), tmp_path / "store"]
-    environment = {**os.environ, "GLOO_SOCKET_IFNAME": "lo", "HASHRAND_DEVICE": "cpu"}
-    ranks = [subprocess.Popen([*command, str(rank), "4"], env=environment) for rank in range(4)]
+    environment = {**os.environ, "GLOO_SOCKET_IFNAME": "lo", "HASHRAND_DEVICE": device}
+    ranks = [subprocess.Popen([*command, device, str(r), "4"], env=environment) for r in range(4)]
     try:
         assert [rank.wait(timeout=200) for rank in ranks] == [0] * 4
     finally:
@@ -28,7 +28,7 @@ def test_four_processes_hold_the_parts_of_one_draw(tmp_path):
 
 
 @pytest.mark.gpu
-def test_a_shard_on_the_gpu():
+def test_a_large_shard_on_the_gpu():
     code = """
         import torch, torch.distributed as dist, hashrand
         from torch.distributed.tensor import DeviceMesh, Shard, distribute_tensor
