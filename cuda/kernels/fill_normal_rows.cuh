@@ -8,7 +8,6 @@ namespace hashrand {
 
 template <class Engine, class T>
 __global__ void __launch_bounds__(256, 4) fill_normal_rows(const __grid_constant__ RowWalk rows) {
-  if (rows.walk.gate.is_shut()) return;
   using S = MultivariateNormal<T>;
   using R = Real<T>;
   // A tile is 64 rows by 64 columns, and a thread sums 4 by 4 of them.

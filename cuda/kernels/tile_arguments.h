@@ -47,7 +47,7 @@ struct Tiles {
 
   Address address;
   u64 out, indices, rows, positions_per_row;  // the last three are a gather's
-  Gate gate;                                  // and so is this
+  Gate gate;                                  // of a gather's indices
   u32 count, blocks_per_row, inner_count, outer_count;
   u32 spare_cells;  // from which the slots that no row needs count theirs
   u32 out_bias;     // taken from `out`, so that no offset within a tile is negative

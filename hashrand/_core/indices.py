@@ -58,7 +58,7 @@ def integers(name: str, value: Any, takes_names: bool = False) -> int | View:
 def range_check(numbers: View, start: int, stop: int) -> tuple[str, tuple[View | int, ...]]:
     """A sampler and its parameters, which have a fault just if a number is out of range.
 
-    `integers` would take each that is not as its `low`, for a dtype of that range.
+    The numbers stand as `low` of `integers`, for a dtype that has just that range.
     """
     return "Integers", (numbers, stop - 1, 1, start, stop - 1)
 

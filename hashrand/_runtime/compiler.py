@@ -1,4 +1,4 @@
-"""Compiles one kernel at a time with NVRTC, through a disk cache. It needs no GPU."""
+"""Compiles each kernel by itself with NVRTC, through a disk cache. It needs no GPU."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import contextlib
 import hashlib
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -124,10 +124,11 @@ def cached_binary(kernel: Kernel, architecture: int) -> Binary:
 
 def cached_binaries(kernels: Sequence[Kernel], architecture: int) -> tuple[Binary, ...]:
     """The first is compiled on this thread, and the others beside it."""
-    first, *others = kernels
+    jobs: list[Callable[[], Binary]] = [partial(cached_binary, k, architecture) for k in kernels]
     with ThreadPoolExecutor() as threads:
-        made = [threads.submit(cached_binary, kernel, architecture) for kernel in others]
-        return cached_binary(first, architecture), *(each.result() for each in made)
+        with contextlib.suppress(RuntimeError):  # it starts none once the main thread has ended
+            jobs[1:] = [threads.submit(job).result for job in jobs[1:]]
+        return tuple(job() for job in jobs)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -20,7 +20,8 @@ struct Source {
 };
 using BoxedSource = Boxed<Source>;
 
-// A refused draw gives its positions back. One that Ctrl-C stops has written some, and keeps them.
+// A refused draw gives its positions back. One that Ctrl-C stops on the CPU has written some, and
+// keeps them.
 void take_and_deliver(Cursor& cursor, Queue& queue, const Law& law, const Request& request) {
   const Count count = request.shape.count();
   if (!count) return;
@@ -28,7 +29,7 @@ void take_and_deliver(Cursor& cursor, Queue& queue, const Law& law, const Reques
   try {
     deliver(queue, law, request, start.origin());
   } catch (...) {
-    if (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_Exception))
+    if (queue.on_gpu || !PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_Exception))
       cursor.give_back(start, count);
     throw;
   }

@@ -23,7 +23,7 @@ namespace native {
   X(max_plain_factor, 32)            /* a larger matrix is factored a panel at a time */           \
   X(rounds_blocks_up, 1) /* a pool's rounding would hide an overrun from a sanitizer */            \
   X(uses_context_events, 1) /* 0 never, 1 in a program of one thread, 2 always */                  \
-  X(gates_draws, 1)         /* likewise */                                                         \
+  X(gates_draws, 1)         /* likewise; a lazy read has no such need */                           \
   X(unsettled_bytes, 32 << 20) /* of one size, that a pool may set aside rather than wait */       \
   X(allocations_left, ~u64(0)) /* of scratch memory, before a device pretends to be full */
 

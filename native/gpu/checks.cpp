@@ -53,16 +53,21 @@ std::optional<u64> GpuQueue::find_fault(const Request& request, const Origin* or
 std::optional<u64> GpuQueue::fill_if_sound(const Request& request, const Origin& origin,
                                            const Request& checked) {
   const hashrand::Verdict verdict = launch_check(checked, &checked == &request ? &origin : nullptr);
-  const Event is_checked(cuda_stream);
+  const Event end_of_check(cuda_stream);
   Request sound = request;
   sound.is_checked = true;
   Pointers pointers(request);
   pointers.gate = {verdict.refused(), verdict.ticket};
-  fill(sound, origin, pointers);
+  try {
+    fill(sound, origin, pointers);
+  } catch (...) {
+    read_verdict(verdict);
+    throw;
+  }
   {
     const BesideCaptures beside_captures;
     const Unlocked unlocked(embedder);
-    is_checked.await();
+    end_of_check.await();
   }
   if (*verdict.found) return read_verdict(verdict);
   context->give_back(verdict);

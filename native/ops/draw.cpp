@@ -36,7 +36,7 @@ Staging::Staging(Queue& queue, const Law& law, const Arguments& given, bool chec
   const bool is_moot = law.rule == Rule::integers && !request.shape.count();
   if (check && !is_moot && request.parameter_shape().count()) {
     Queue& checker = any_on_gpu || !queue.on_gpu ? queue : host_;
-    // A factor may take seconds, and only the plain wait answers signals.
+    // Normal rows have no gate: a factor may take seconds, and only the plain wait answers signals.
     request.needs_check = origin && any_on_gpu && request.shape.count() &&
                           law.rule != Rule::multivariate_normal && may_gate(queue.embedder);
     if (request.needs_check) return;

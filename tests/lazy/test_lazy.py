@@ -14,7 +14,7 @@ from hypothesis.extra import numpy as arrays
 from numpy.lib import NumpyVersion
 
 from hashrand import DeviceError, Generator, LazyArray, asnumpy
-from hashrand._core.indices import any_outside
+from hashrand._core.indices import range_check
 from hashrand._native import host_view, lone_queue
 from hashrand._runtime import gpu
 
@@ -206,7 +206,7 @@ def test_a_bad_index_on_the_device_changes_nothing(device, index, dtype):
 @given(length=st.integers(0, 4), index=st.integers(-6, 6))
 @settings(max_examples=100)
 def test_the_gpu_check_of_indices_has_the_right_bounds(length, index):
-    assert any_outside(lone_queue(), host_view(np.array([index])), -length, length) != (
+    assert lone_queue().has_fault(*range_check(host_view(np.array([index])), -length, length)) != (
         -length <= index < length
     )
 

@@ -45,19 +45,21 @@ def test_a_refusal_between_two_draws(gating, method, first, shape, out_shape):
         assert_same(found, getattr(cpu, method)(*first, good, out=blank.copy()))
 
 
-def test_a_refusal_on_another_stream_does_not_shut_the_gate(gating, side_stream):
-    """The fill has many waves of thread blocks, and the last start after the refusal."""
-    rng, bad = Generator(5, device="cuda"), to_device(np.full(3, -1.0), "cuda")
-    shapes, size = to_device(np.full(1, 0.5), "cuda"), 2**29
-    with pytest.raises(ValueError, match="shape"):
-        rng.standard_gamma(bad)
-    out = rng.at(0).standard_gamma(shapes, size, "float32")
-    out.fill(-1)
-    rng.at(0).standard_gamma(shapes, out=out, stream=side_stream())
-    with pytest.raises(ValueError, match="shape"):
-        rng.standard_gamma(bad)
-    expected = Generator(5, device="cpu").lazy.standard_gamma(0.5, size, "float32")
-    assert_same(out[-1000:], expected[-1000:])
+def test_a_refusal_on_another_stream_does_not_shut_the_gate(gating):
+    """The urgent stream's check runs between the fill's waves of thread blocks."""
+    torch = pytest.importorskip("torch")
+    rng, size = Generator(5), 2**29
+    good, bad = torch.full((2, 1), 0.5, device="cuda") * torch.tensor([[1], [-1]], device="cuda")
+    out = torch.empty(size, device="cuda")
+    for _ in range(2):  # the first time, compiling outlasts the fill
+        out.fill_(-1)
+        torch.cuda.synchronize()
+        with torch.cuda.stream(torch.cuda.Stream()):
+            rng.at(0).standard_gamma(good, out=out)
+        with torch.cuda.stream(torch.cuda.Stream(priority=-1)), pytest.raises(ValueError):
+            rng.standard_gamma(bad, out=bad.clone())
+        torch.cuda.synchronize()
+        assert out.min() >= 0
 
 
 def test_autograd_hears_of_a_draw_but_not_of_a_refusal(gating):

@@ -43,6 +43,18 @@ def test_kernels_compiled_side_by_side_come_back_in_order(compilations):
         compiler.cached_binaries([KERNEL, KERNEL._replace(name="absent<>")], 90)
 
 
+def test_several_kernels_compile_while_the_program_ends(compilations):
+    code = f"""
+        import atexit, threading, hashrand
+
+        @atexit.register
+        def at_the_end():
+            from hashrand._runtime.compiler import Kernel, cached_binaries
+            print(len(cached_binaries([{KERNEL!r}] * 2, 90)))
+    """
+    assert run_python(code).stdout == "2\n"
+
+
 @pytest.mark.parametrize(
     "damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:99] + b"?" + b[100:]]
 )
