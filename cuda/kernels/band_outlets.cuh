@@ -23,7 +23,6 @@ template <class Out> struct CopyingOutlet {
   }
 
   __device__ __forceinline__ u32 cell(u32 offset) const { return offset; }
-  __device__ __forceinline__ u32 spare_cell() const { return length; }
 
   __device__ __forceinline__ void before_tile() const {}
   __device__ __forceinline__ void after_tile(u32 buffer, u64 out, u32 round) const {
@@ -69,7 +68,6 @@ template <class Out, int Size, int Vectors> struct StoringOutlet {
   __device__ __forceinline__ u32 cell(u32 offset) const {
     return BandCells{Vectors, Size}.cell(offset);
   }
-  __device__ __forceinline__ u32 spare_cell() const { return BandCells::spare; }
 
   __device__ __forceinline__ void before_tile() const {
     // Volatile, or each vector's loads would move into a branch of their own.

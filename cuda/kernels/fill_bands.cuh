@@ -29,14 +29,14 @@ template <class Engine, class S, class Out, int Slots, int HasAllRows, class L> 
 
   // A tile's hashes go through its lines, and then on to their next blocks. Slots count them from
   // the end, so that only a thread's first has values beyond the tile.
-  struct Slot { u32 block, line; i32 along; bool exists; };
+  struct Slot { u32 block, line; i32 along, number; };  // a spare one has a negative number
   __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
     const i32 number = bands.hashes - 1 - thread - k * blockDim.x;
     const u32 own = max(number, 0), block = HasAllRows ? bands.by_rows.quotient(own) : own;
     const u32 line = HasAllRows ? own - block * u32(bands.rows) : 0;
     const u64 position = mender.place(first + line).position;
     return {u32(position / per_block) + block, line,
-            i32(block * per_block - u32(position) % per_block), number >= 0};
+            i32(block * per_block - u32(position) % per_block), number};
   }
 
   // Lists the tiles in which this thread met a rare input, and returns the list's end.
@@ -59,12 +59,14 @@ template <class Engine, class S, class Out, int Slots, int HasAllRows, class L> 
         const bool is_late = k == 0 && within >= bands.run_length;
         late |= u32(is_late) << v;
         const u32 offset = (run - is_late) * bands.run_length + within;
-        const u32 cell = own.exists ? outlet.cell(offset) : outlet.spare_cell();
+        const u32 spare = bands.hashes * per_block + ~own.number;
+        const u32 cell = outlet.cell(own.number < 0 ? spare : offset);
         targets[k][v] = __cvta_generic_to_shared(cells + cell);
         asm volatile("" : "+r"(targets[k][v]), "+r"(late));  // or each round would work them out
       }
     }
-    const bool has_last_slot = !HasAllRows || __any_sync(~0u, slot(threadIdx.x, Slots - 1).exists);
+    const bool has_last_slot =
+        !HasAllRows || __any_sync(~0u, slot(threadIdx.x, Slots - 1).number >= 0);
 
     Bits held[per_block] = {};
     u32 buffer = 0;
@@ -108,7 +110,7 @@ template <class Engine, class S, class Out, int Slots, int HasAllRows, class L> 
       const Slot own = slot(threadIdx.x - lane + owner, lane / per_block);
       const u64 moved = tile / bands.rounds * bands.lap + tile % bands.rounds * bands.run_length;
       const i64 element = band.spot(own.line, own.along + lane % per_block).element;
-      if (own.exists) mender.fill(first + moved + element);
+      if (own.number >= 0) mender.fill(first + moved + element);
     }
   }
 

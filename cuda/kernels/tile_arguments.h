@@ -103,7 +103,6 @@ struct Bands {
 // A tile of all columns in shared memory, where a thread reads `vectors` of `size` values. Those of
 // a vector lie apart, so that neighbouring lanes read neighbouring banks. Padding spreads writes.
 struct BandCells {
-  static constexpr u32 spare = 32;
   u32 vectors, size;
 
   HASHRAND_FN constexpr u32 pitch() const { return 33 * vectors + (13 - vectors) % 32; }

@@ -110,8 +110,9 @@ BandCut::Split BandCut::split(const Tile& tile, u64 most_blocks) const {
 u64 BandCut::buffer_bytes(const Tile& tile) const {
   const u32 size = u32(fill_.per_vector), per_block = u32(fill_.per_block);
   const hashrand::BandCells cells = {tile.slots * per_block / size, size};
+  // With all rows, only one warp writes from spare slots.
   const u64 count =
-      tile.has_all_rows ? tile.hashes * per_block + 1 : tile.threads / 32 * cells.per_warp();
+      tile.has_all_rows ? tile.hashes * per_block + 32 : tile.threads / 32 * cells.per_warp();
   return round_up(count * fill_.itemsize, 128);
 }
 
