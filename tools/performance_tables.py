@@ -34,6 +34,7 @@ COMMON_JOBS = [
     r"MD5 uniform float32",
     r"normal float32",
     r"out of \d+ x \d+, in memory as 10",
+    r"out of .*, in memory as 3210",
     r"columns 8192:.*",
     r"rows of 4 by int64 id",
     r"normal\(out=tensor\) float32",
