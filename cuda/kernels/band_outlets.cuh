@@ -48,6 +48,7 @@ template <class Out, int Size, int Vectors> struct StoringOutlet {
 
   __device__ __forceinline__ StoringOutlet(const Band<Out, false>& band, const Bits* cells) {
     const Bands& bands = band.bands;
+    waiting.buffer = bands.buffer_bytes;  // nothing waits yet, but its loads must not meet writes
     const u32 first = (threadIdx.x / 32 * 32 * Vectors + threadIdx.x % 32) * Size;
     source = __cvta_generic_to_shared(cells + cell(first));
     asm volatile("" : "+r"(source));  // or each round would work it out again
