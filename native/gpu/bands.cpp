@@ -96,11 +96,7 @@ BandCut::Split BandCut::split(const Tile& tile, u64 most_blocks) const {
   const u64 length = rounds * tile.step - tile.slack, bands = planes_ * ceiling(way(tile), length);
   if (planes_ == 1 || bands <= most_blocks) return {length, rounds, 0, 1, bands};
 
-  // Layers along the slowest axis lie alike in their blocks and sectors if they are a unit apart.
-  const hashrand::Walk& walk = fill_.walk;
-  const u64 layers = walk.shape[0], of_layer = bands / layers;
-  const u64 unit = std::max(factor_to_align(walk.out.strides[0], hashrand::sector_bytes),
-                            factor_to_align(walk.position_strides[0], fill_.per_block));
+  const u64 layers = fill_.walk.shape[0], of_layer = bands / layers, unit = fill_.layer_period();
   const u64 widest = std::max<u64>(most_blocks / of_layer / unit, 1) * unit;
   const u64 laps = std::min(ceiling(layers, widest), Bands::most_tiles / rounds);
   const u64 apart = std::min(round_up(ceiling(layers, laps), unit), layers);

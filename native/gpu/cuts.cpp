@@ -152,8 +152,7 @@ WindowCut::WindowCut(const StridedFill& fill) {
 
   // Windows step along the slowest axis.
   const u64 layers = walk.shape[0], layer = walk.count / layers;
-  const u64 unit = std::max(factor_to_align(layer, fill.per_sector),
-                            factor_to_align(walk.position_strides[0], per_block));
+  const u64 unit = fill.layer_period();
   const u64 fewest = ceiling(ceiling(layers, Windows::most_rounds) * layer, size);
   const u64 wanted = in_whole_waves<Windows>(fewest, fill) * size / layer;
   const u64 apart = round_up(ceiling(layers, ceiling(layers, wanted)), unit);

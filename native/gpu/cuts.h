@@ -38,6 +38,12 @@ struct StridedFill {
   // The most by which a run along that axis starts after a block does.
   u64 most_lead(int axis) const;
 
+  // Layers along the slowest axis lie alike in their blocks and sectors if they are so far apart.
+  u64 layer_period() const {
+    return std::max(factor_to_align(walk.out.strides[0], hashrand::sector_bytes),
+                    factor_to_align(walk.position_strides[0], per_block));
+  }
+
   template <class Cut> Unset<hashrand::CutFill<Cut, Prepared>> argument(const Cut& cut) const {
     Unset<hashrand::CutFill<Cut, Prepared>> fill;
     plan.complete(fill->walk, origin, pointers);
