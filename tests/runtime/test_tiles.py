@@ -121,14 +121,18 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         assert_same(gpu, host)
 
 
+def assert_transposes_match(case, gpu, cpu, shapes):
+    for shape in shapes:
+        out = case.draw(gpu.child(1), shape[::-1]).transpose((1, 0))
+        case.draw(gpu, out=out)
+        assert_same(out, case.draw(cpu, shape))
+
+
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_every_sampler_in_strips_and_windows(case, tune):
     tune(strided_kernel=KERNELS.index("strips and windows"))
     gpu, cpu = (Generator(5, device=device) for device in ("cuda", "cpu"))
-    for shape in ((256, 1024), (301, 1001)):
-        out = case.draw(gpu.child(1), shape[::-1]).transpose((1, 0))
-        case.draw(gpu, out=out)
-        assert_same(out, case.draw(cpu, shape))
+    assert_transposes_match(case, gpu, cpu, [(256, 1024), (301, 1001)])
     assert_same(*(case.draw(rng.lazy, (3001, 103))[:, 1:-1] for rng in (gpu, cpu)))
 
 
@@ -136,10 +140,7 @@ def test_every_sampler_in_strips_and_windows(case, tune):
 def test_every_sampler_in_bands(case, tune):
     tune(strided_kernel=KERNELS.index("bands"))
     gpu, cpu = (Generator(5, device=device) for device in ("cuda", "cpu"))
-    for shape in ((33, 9001), (9001, 33)):
-        out = case.draw(gpu.child(1), shape[::-1]).transpose((1, 0))
-        case.draw(gpu, out=out)
-        assert_same(out, case.draw(cpu, shape))
+    assert_transposes_match(case, gpu, cpu, [(33, 9001), (9001, 33)])
 
 
 @pytest.mark.parametrize("plane", [(35, 99), (347, 10)])
