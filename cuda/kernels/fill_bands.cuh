@@ -1,6 +1,6 @@
 // Fills a transposed layout with one short side, in whole sectors. A thread block moves a tile
 // along the other side, hashing it into one of two buffers. What a tile's last blocks have beyond
-// it waits in registers for the next one, so no block is hashed twice.
+// it waits in registers for the next one, so a band hashes no block twice.
 #pragma once
 
 #include "band_outlets.cuh"
