@@ -35,10 +35,11 @@ def tiles(rng: hashrand.Generator) -> None:
         rng.at(position).lazy.standard_normal((501, 71), dtype)[:, 3:68]
         rng.at(position).lazy.standard_normal((501, 7), dtype)[ids]
     dtypes = (np.float16, np.float32, np.float64)
-    for kernel, dtype, rows in itertools.product((2, 3, 4), dtypes, (67, 1031)):
+    for kernel, dtype, rows in itertools.product(range(2, 7), dtypes, (67, 1031)):
         tune("strided_kernel", kernel)
         rng.standard_normal(out=rng.random((5003, rows), dtype).transpose((1, 0)))
         rng.standard_normal(out=rng.random((3, 13, rows), dtype).transpose((0, 2, 1)))
+        rng.standard_normal(out=rng.random((29, rows, 3), dtype).transpose((1, 0, 2)))
         rng.lazy.standard_normal((9, 1001), dtype)[:, 3:]
     tune("strided_kernel", 0)
     tune("least_tiled", before)

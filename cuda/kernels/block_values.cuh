@@ -21,6 +21,10 @@ template <class S, class Out> struct GroupsOf {
   static constexpr int per_block = values_per_block<S> / size, inputs = size / S::values_per_input;
 };
 
+template <class T> __device__ __forceinline__ T* shared_at(u32 address) {
+  return static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
 // One instruction, which the compiler cannot split to share code with a narrower store.
 template <class V> __device__ __forceinline__ void store_global(u64 address, V vector) {
   if constexpr (sizeof(V) == sizeof(uint4)) {

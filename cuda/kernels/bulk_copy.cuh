@@ -19,6 +19,30 @@ struct Repeats {
   u64 out_step = 0;  // in bytes
 };
 
+// The address of dynamic shared memory, which starts a sector.
+__device__ __forceinline__ u32 dynamic_cells() {
+  extern __shared__ __align__(sector_bytes) u8 sectors[];
+  return __cvta_generic_to_shared(sectors);
+}
+
+// One lane of the warp. From a lane's number, the compiler cannot tell that it is only one.
+__device__ __forceinline__ bool is_elected() {
+  u32 is_chosen = 0;
+  HASHRAND_BULK("{ .reg .pred p; elect.sync _|p, ~0; selp.u32 %0, 1, 0, p; }" : "=r"(is_chosen) :);
+  return is_chosen;
+}
+
+__device__ __forceinline__ void start_copy(u32 cell, u64 out, u32 bytes) {
+  HASHRAND_BULK("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
+                :
+                : "l"(out), "r"(cell), "r"(bytes));
+}
+
+// A thread can wait only for the copies that it has committed.
+__device__ __forceinline__ void commit_copies() {
+  HASHRAND_BULK("cp.async.bulk.commit_group;" : :);
+}
+
 // Runs that start and end with whole vectors.
 template <class T>
 __device__ __forceinline__ void copy_aligned(const T* cells, u64 out, u32 count, Repeats repeats) {
@@ -26,12 +50,10 @@ __device__ __forceinline__ void copy_aligned(const T* cells, u64 out, u32 count,
   u32 from = __cvta_generic_to_shared(cells);
 #pragma unroll 4
   for (u32 run = 0; run < repeats.times; ++run) {
-    HASHRAND_BULK("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
-                  :
-                  : "l"(out), "r"(from), "r"(count * u32(sizeof(T))));
+    start_copy(from, out, count * sizeof(T));
     from += repeats.cell_step * sizeof(T), out += repeats.out_step;
   }
-  HASHRAND_BULK("cp.async.bulk.commit_group;" : :);
+  commit_copies();
 }
 
 template <class T>

@@ -1,51 +1,56 @@
-// Fills a transposed layout with one short side, in whole sectors. A thread block moves a tile
-// along the other side, hashing it into one of two buffers. What a tile's last blocks have beyond
-// it waits in registers for the next one, so a band hashes no block twice.
+// Fills a transposed layout of few rows, in whole sectors. A thread block moves a tile of all rows
+// along the columns, and hashes it into one of two buffers, where it lies as it will in memory.
+// What its last blocks have beyond it waits in registers, so a band hashes no block twice.
 #pragma once
 
-#include "band_outlets.cuh"
+#include "bulk_copy.cuh"
 #include "layout.cuh"
 #include "mend.cuh"
+#include "tile_arguments.h"
 
 namespace hashrand {
 
-template <class Engine, class S, class Out, int Slots, int HasAllRows, class L> struct BandFill {
+template <class Engine, class S, class Out, int Slots, class L> struct BandFill {
   using Bits = BitsOf<Out>;
-  static constexpr u32 size = GroupsOf<S, Out>::size, per_block = values_per_block<S>;
+  static constexpr u32 per_block = values_per_block<S>, per_sector = sector_bytes / sizeof(Out);
   static_assert(Slots * per_block <= 32);
-  using Outlet =
-      Choose<HasAllRows, CopyingOutlet<Out>, StoringOutlet<Out, size, Slots * per_block / size>>;
 
   const CutFill<Bands, S>& fill;
   const Bands& bands = fill.cut;
   const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
-  const u32 plane = blockIdx.x / bands.of_plane;
-  const u64 passed = u64(blockIdx.x % bands.of_plane) * bands.length;
-  const u64 first = plane * bands.plane + passed * (HasAllRows ? bands.rows : 1);
-  const Band<Out, HasAllRows> band = {bands, fill.walk.out.data + mender.place(first).out, passed};
+  const u32 rows = bands.rows.size, size = bands.hashes * per_block;  // of a tile
+  const u64 passed = u64(blockIdx.x % bands.of_plane) * bands.length;  // in its plane
+  const u64 first = blockIdx.x / bands.of_plane * bands.plane + passed;
+  const u64 start = fill.walk.out.data + mender.place(first).out;
   // The shuffle shows the compiler that it is uniform.
   const u32 laps =
       from_lane(bands.laps - (first + (bands.laps - 1) * bands.lap >= fill.walk.count), 0);
 
-  // A tile's hashes go through its lines, and then on to their next blocks. Slots count them from
+  // Elements count from the band's first. The bands of a plane share it out in whole sectors.
+  __device__ __forceinline__ i64 sector_before(i64 element) const {
+    return element - (u32(start) / sizeof(Out) + u32(element)) % per_sector;
+  }
+  const i32 tile_start = sector_before(-i32((per_block - 1) * rows));
+  const i32 own_begin = sector_before(per_sector - 1);
+  const i64 plane_end = bands.plane - passed;
+  const i32 own_end = sector_before(lesser<i64>(bands.length + per_sector - 1, plane_end));
+
+  // A tile's hashes go through its rows, and then on to their next blocks. Slots count them from
   // the end, so that only a thread's first has values beyond the tile.
-  struct Slot { u32 block, line; i32 along, number; };  // a spare one has a negative number
+  struct Slot { u32 block; i32 element, number; };  // a spare one has a negative number
   __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
     const i32 number = bands.hashes - 1 - thread - k * blockDim.x;
-    const u32 own = max(number, 0), block = HasAllRows ? bands.by_rows.quotient(own) : own;
-    const u32 line = HasAllRows ? own - block * u32(bands.rows) : 0;
-    const u64 position = mender.place(first + line).position;
-    return {u32(position / per_block) + block, line,
-            i32(block * per_block - u32(position) % per_block), number};
+    const u32 own = max(number, 0), block = bands.rows.quotient(own), row = own - block * rows;
+    const u64 position = mender.place(first + row).position;
+    const u32 column = block * per_block - u32(position) % per_block;
+    return {u32(position / per_block) + block, i32(column * rows + row), number};
   }
 
-  // Lists the tiles in which this thread met a rare input, and returns the list's end.
-  __device__ __forceinline__ u8* store_common(Bits* cells, u8* rare_tiles) const {
+  __device__ __forceinline__ void store_common(u32 cells, RareTiles& rare) const {
     const auto lookup = SharedLookup<typename S::Table>::load();
     const StreamView<Engine> stream = {&fill.walk.address.key};
-    Outlet outlet(band, cells);
     // Half the lanes take a block's halves in the other order, which spreads them over more banks.
-    const bool swaps = HasAllRows && sizeof(Out) == 4 && threadIdx.x & 2;
+    const bool swaps = sizeof(Out) == 4 && threadIdx.x & 2;
     constexpr u32 half = per_block / 2;
     u32 blocks[Slots], targets[Slots][per_block], late = 0;  // a bit for each value of slot 0
     HASHRAND_UNROLL
@@ -54,29 +59,27 @@ template <class Engine, class S, class Out, int Slots, int HasAllRows, class L> 
       blocks[k] = own.block;
       HASHRAND_UNROLL
       for (u32 v = 0; v < per_block; ++v) {
-        const auto [run, element] = band.spot(own.line, own.along + (swaps ? v ^ half : v));
-        const u32 within = element - band.run_start(run);
-        const bool is_late = k == 0 && within >= bands.run_length;
+        const u32 within = own.element + (swaps ? v ^ half : v) * rows - tile_start;
+        const bool is_late = k == 0 && within >= size;
         late |= u32(is_late) << v;
-        const u32 offset = (run - is_late) * bands.run_length + within;
-        const u32 spare = bands.hashes * per_block + ~own.number;
-        const u32 cell = outlet.cell(own.number < 0 ? spare : offset);
-        targets[k][v] = __cvta_generic_to_shared(cells + cell);
+        const u32 cell = own.number < 0 ? size + ~own.number : within - is_late * size;
+        targets[k][v] = cells + cell * sizeof(Out);
         asm volatile("" : "+r"(targets[k][v]), "+r"(late));  // or each round would work them out
       }
     }
-    const bool has_last_slot =
-        !HasAllRows || __any_sync(~0u, slot(threadIdx.x, Slots - 1).number >= 0);
+    const bool has_last_slot = __any_sync(~0u, slot(threadIdx.x, Slots - 1).number >= 0);
+    const bool copies = from_lane(threadIdx.x / 32, 0) + 1 == blockDim.x / 32;  // the least busy
+    i32 begin = own_begin - tile_start, end = own_end - tile_start;
+    asm volatile("" : "+r"(begin), "+r"(end));
 
     Bits held[per_block] = {};
     u32 buffer = 0;
     HASHRAND_NO_UNROLL
     for (u32 lap = 0; lap < laps; ++lap) {
-      u64 out = band.start + band.run_start(0) * sizeof(Out) + lap * bands.lap_bytes;
+      u64 out = start + tile_start * sizeof(Out) + lap * bands.lap_bytes;
       u32 moved = lap * bands.lap_blocks, round = 0;
       HASHRAND_NO_UNROLL
       do {
-        outlet.before_tile();
         bool is_rare = false;
         HASHRAND_UNROLL
         for (u32 k = 0; k < Slots && (k + 1 < Slots || has_last_slot); ++k) {
@@ -87,58 +90,54 @@ template <class Engine, class S, class Out, int Slots, int HasAllRows, class L> 
           for (u32 v = 0; v < per_block; ++v) {
             const Bits bits =
                 choose(swaps, bit_cast<Bits>(values[v ^ half]), bit_cast<Bits>(values[v]));
-            *static_cast<Bits*>(__cvta_shared_to_generic(targets[k][v] + buffer)) =
-                k == 0 && late >> v & 1 ? held[v] : bits;
+            *shared_at<Bits>(targets[k][v] + buffer) = k == 0 && late >> v & 1 ? held[v] : bits;
             if (k == 0) held[v] = bits;
           }
         }
-        if (is_rare) *rare_tiles++ = u8(lap * bands.rounds + round);
-        outlet.after_tile(buffer, out, round);
-        out += bands.run_length * sizeof(Out), moved += bands.block_step;
-        buffer ^= bands.buffer_bytes;
+        rare.note(is_rare, lap * bands.rounds + round);
+        sync_with_copies(copies);
+        if (copies) {
+          const i32 done = round * size, skipped = max(begin - done, 0) * sizeof(Out);
+          const i32 bytes = min(end - done, i32(size)) * i32(sizeof(Out)) - skipped;
+          if (bytes > 0 && is_elected()) {
+            start_copy(cells + buffer + skipped, out + skipped, bytes), commit_copies();
+          }
+        }
+        out += size * sizeof(Out), moved += bands.block_step, buffer ^= bands.buffer_bytes;
       } while (++round < bands.rounds);
     }
-    outlet.finish();
-    return rare_tiles;
+    finish_copies();
   }
 
-  // A warp mends a thread's part of a tile together, with a lane for each value.
-  __device__ __forceinline__ void mend_tiles(const u8* begin, const u8* end) const {
-    for (u32 lanes; (lanes = __ballot_sync(~0u, end != begin));) {
-      const u32 lane = threadIdx.x % 32, owner = __ffs(lanes) - 1;
-      const u32 tile = from_lane(lane == owner ? *--end : 0, owner);
-      const Slot own = slot(threadIdx.x - lane + owner, lane / per_block);
-      const u64 moved = tile / bands.rounds * bands.lap + tile % bands.rounds * bands.run_length;
-      const i64 element = band.spot(own.line, own.along + lane % per_block).element;
-      if (own.number >= 0) mender.fill(first + moved + element);
-    }
+  // With a lane for each of the thread's values in that tile.
+  __device__ __forceinline__ void mend_tile(u32 thread, u32 tile) const {
+    const u32 lane = threadIdx.x % 32;
+    const Slot own = slot(thread, lane / per_block);
+    const u64 moved = tile / bands.rounds * bands.lap + tile % bands.rounds * size;
+    if (own.number >= 0) mender.fill(first + moved + own.element + lane % per_block * rows);
   }
 
-  // No whole sector has a stretch's first few elements, or its last.
+  // No whole sector has a plane's first few elements, or its last.
   __device__ __forceinline__ void mend_ends() const {
-    const u32 per_sector = band.per_sector, runs = HasAllRows ? 1 : bands.runs;
-    const bool is_last = passed + bands.length >= bands.way;
     HASHRAND_NO_UNROLL
-    for (u32 i = threadIdx.x; i < laps * runs * per_sector; i += blockDim.x) {
-      const u32 lap = i / per_sector / runs;
-      const auto own = band.stretch(i / per_sector - lap * runs);
-      const i64 head = own.begin + i % per_sector, tail = own.own_end + i % per_sector;
-      const bool has_head = !passed && head < own.own_begin, has_tail = is_last && tail < own.end;
-      mender.fill(first + lap * bands.lap + (has_head ? head : tail), tail - head,
+    for (u32 i = threadIdx.x; i < laps * per_sector; i += blockDim.x) {
+      const i32 head = i % per_sector, tail = own_end + head;
+      const bool has_head = !passed && head < own_begin;
+      const bool has_tail = plane_end <= bands.length && tail < plane_end;
+      mender.fill(first + i / per_sector * bands.lap + (has_head ? head : tail), own_end,
                   has_head + has_tail);
     }
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int HasAllRows, int... Known>
-__global__ void __launch_bounds__(Bands::most_threads, 2)
+template <class Engine, class S, class Out, int Slots, int... Known>
+__global__ void __launch_bounds__(most_band_threads, 2)
     fill_bands(const __grid_constant__ CutFill<Bands, S> fill) {
-  extern __shared__ uint4 vectors[];
-  const BandFill<Engine, S, Out, Slots, HasAllRows, Layout<Known...>> own = {fill};
-  u8 rare_tiles[Bands::most_tiles];
-  const u8* const rare_end = own.store_common(reinterpret_cast<BitsOf<Out>*>(vectors), rare_tiles);
-  __syncthreads();  // what follows overwrites the other warps' stores too
-  own.mend_tiles(rare_tiles, rare_end);
+  const BandFill<Engine, S, Out, Slots, Layout<Known...>> own = {fill};
+  u8 tiles[most_band_tiles];
+  RareTiles rare = {tiles};
+  own.store_common(dynamic_cells(), rare);
+  rare.mend([&](u32 thread, u32 tile) { own.mend_tile(thread, tile); });
   own.mend_ends();
 }
 

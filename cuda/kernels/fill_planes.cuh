@@ -9,7 +9,7 @@
 
 namespace hashrand {
 
-// A thread hashes `Slots` blocks at a time. `Spare` is a plane's rows modulo a vector, or -1 if a
+// A thread hashes `Slots` blocks at a time. `Spare` is a plane's rows modulo a sector, or -1 if a
 // tile has every row, and so is one run of memory.
 template <class Engine, class S, class Out, int Slots, int Spare, class L> struct PlaneTiles {
   using Bits = BitsOf<Out>;
@@ -118,7 +118,7 @@ template <class Engine, class S, class Out, int Slots, int Spare, class L> struc
       const u64 out = fill.walk.out.data + corner.out;
       const u32 columns = across + 1 < planes.across ? planes.tile_columns : planes.last_columns;
       const u32 count = is_whole ? 1 : lesser(left, planes.down - down);
-      Bits* const base = shared + planes.front + u32(out) % vector_bytes / sizeof(Out);
+      Bits* const base = shared + planes.front + u32(out) % sector_bytes / sizeof(Out);
       HASHRAND_NO_UNROLL
       for (u32 done = 0; done < count; ++done) {
         const u32 rows = is_whole ? pitch : ++down < planes.down ? tile_rows : planes.last_rows;

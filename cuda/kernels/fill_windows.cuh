@@ -24,7 +24,6 @@ __global__ void __launch_bounds__(Windows::threads, Windows::resident)
 
   const u32 lane = threadIdx.x % 32, warp = from_lane(threadIdx.x / 32, 0);
   auto& cells = all_cells[warp];
-  const auto cell_at = [](u32 own) { return static_cast<Bits*>(__cvta_shared_to_generic(own)); };
   const u64 skipped = (u64(blockIdx.x) * (Windows::threads / 32) + warp) * windows.size;
   if (skipped >= windows.step) return;
   const u32 head = -u32(walk.out.data) % sector_bytes / sizeof(Out);
@@ -73,14 +72,18 @@ __global__ void __launch_bounds__(Windows::threads, Windows::resident)
       blocks[k] += windows.block_step;
       rare.note(k, round, common_values(fill.sampler, block, 0, lookup, values));
       HASHRAND_UNROLL
-      for (u32 v = 0; v < per_block; ++v) *cell_at(targets[k][v]) = bit_cast<Bits>(values[v]);
+      for (u32 v = 0; v < per_block; ++v) {
+        *shared_at<Bits>(targets[k][v]) = bit_cast<Bits>(values[v]);
+      }
     }
     __syncwarp();
     HASHRAND_UNROLL
     for (u32 k = 0; k < vectors; ++k) {
       Vector<Bits, size> vector;
       HASHRAND_UNROLL
-      for (u32 i = 0; i < size; ++i) vector.item[i] = cell_at(source)[32 * (vectors * i + k)];
+      for (u32 i = 0; i < size; ++i) {
+        vector.item[i] = shared_at<Bits>(source)[32 * (vectors * i + k)];
+      }
       if (wanted >> k & 1) store_global(out + 32 * k * sizeof vector, vector);
     }
     __syncwarp();

@@ -51,6 +51,25 @@ template <int Slots> struct RareRounds {
   }
 };
 
+// The tiles in which a thread met a rare input.
+struct RareTiles {
+  u8* tiles;
+  u32 count = 0;
+
+  __device__ __forceinline__ void note(bool is_rare, u32 tile) {
+    if (is_rare) tiles[count++] = u8(tile);
+  }
+
+  // A whole warp calls mend_tile(thread, tile) for each, after all of the thread block's stores.
+  template <class MendTile> __device__ __forceinline__ void mend(MendTile mend_tile) {
+    __syncthreads();
+    for (u32 lanes; (lanes = __ballot_sync(~0u, count));) {
+      const u32 lane = threadIdx.x % 32, owner = __ffs(lanes) - 1;
+      mend_tile(threadIdx.x - lane + owner, from_lane(lane == owner ? tiles[--count] : 0, owner));
+    }
+  }
+};
+
 // After it, a warp's stores overwrite all that its lanes have stored.
 __device__ __forceinline__ void begin_mending() {
   asm volatile("" : : : "memory");

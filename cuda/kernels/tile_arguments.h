@@ -8,6 +8,15 @@ namespace hashrand {
 inline constexpr u32 tile_threads = 128;
 inline constexpr u32 most_tile_rounds = 64;  // tiles that one thread block stores
 
+// Divides a number whose product with `size` is below 2^31.
+struct SmallDivisor {
+  u32 size, reciprocal;
+
+  static HASHRAND_FN SmallDivisor of(u64 size) { return {u32(size), (1u << 31) / u32(size) + 1}; }
+  HASHRAND_FN u32 quotient(u32 number) const { return multiply_high(2 * number, reciprocal); }
+  HASHRAND_FN u32 remainder(u32 number) const { return number - quotient(number) * size; }
+};
+
 // A walk cut into boxes. Within one, some axes run along a row of nearly consecutive positions, and
 // the others pick the row. Positions ascend along every axis.
 struct Tiles {
@@ -85,37 +94,94 @@ struct Planes {
   u32 down, across, tiles;  // in a plane, and in all
 };
 
-// The same walk as bands, which have all of a plane's rows, or else all of its columns if positions
-// go on from a row's end to the next row. A tile moves along the other side.
+// Of a thread block of fill_bands, fill_rings or fill_boxes.
+inline constexpr u32 most_band_threads = 384, most_band_tiles = 256;
+
+// The same walk as bands of columns, which have all of a plane's rows.
 struct Bands {
-  static constexpr u32 most_threads = 384, most_tiles = 256;
-
-  u64 rows, plane, way;  // a plane's rows, its elements, and its length along the bands
-  u64 lap, lap_bytes;    // to a thread block's next band, which lies alike in a later plane
-  Divisor by_rows, by_runs, by_run_length;
-  u32 length, rounds;  // of a band, along its way and in tiles; a plane's last may be shorter
-  u32 of_plane, laps;  // the bands of a plane, and of a thread block
-  u32 hashes, runs, run_length, buffer_bytes;  // of a tile
-  u32 block_step, lap_blocks, block_high;      // every counter has that upper word
-  u32 delay;  // how far before the band its first blocks may start
+  u64 plane;           // its elements
+  u64 lap, lap_bytes;  // to a thread block's next band, which lies alike in a later plane
+  SmallDivisor rows;
+  u32 length, rounds;        // of a band, in elements and in tiles; a plane's last may be shorter
+  u32 of_plane, laps;        // the bands of a plane, and of a thread block
+  u32 hashes, buffer_bytes;  // of a tile
+  u32 block_step, lap_blocks, block_high;  // every counter has that upper word
 };
 
-// A tile of all columns in shared memory, where a thread reads `vectors` of `size` values. Those of
-// a vector lie apart, so that neighbouring lanes read neighbouring banks. Padding spreads writes.
-struct BandCells {
-  u32 vectors, size;
+// A walk as [plane][row][column]. Positions are consecutive from column to column. The rows of a
+// `group` of columns fill a run of memory, in layers that each have some rows of all those columns.
+struct Rings {
+  // The whole vectors of a run that are a band's, and the values before and after them.
+  struct alignas(16) Copy { u64 out; u32 cell, bytes; };
+  struct Ends { u8 counts[2]; };
 
-  HASHRAND_FN constexpr u32 pitch() const { return 33 * vectors + (13 - vectors) % 32; }
-  HASHRAND_FN constexpr u32 per_warp() const {
-    return size * pitch() + (vectors - size * pitch()) % 32;
-  }
-  HASHRAND_FN constexpr u32 cell(u32 offset) const {
-    const u32 vector = offset / size, row = vector / 32;
-    return row / vectors * (per_warp() - 33 * vectors) + row + vector + offset % size * pitch();
-  }
+  u64 rows, columns;  // of a plane
+  SmallDivisor group, layer_rows;
+  SmallDivisor abreast;  // the rows of a tile, or its blocks of each if lanes go along them
+  SmallDivisor ring;     // the runs in shared memory
+  u32 tile_rows, last_rows;  // if tiles overlap, they hash some more, to end with whole sectors
+  u32 blocks, hashes;        // of a row of a tile, and of the tile
+  u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
+  u32 down, across;          // the bands of a plane
+  u32 delay, block_high;     // the most lead of a row, and the upper word of every counter
+  u32 pitch, targets_at, copies_at, ends_at;  // bytes of shared memory
+  bool overlaps, has_ends, do_lanes_go_along;
 };
 
-// The same walk as strips of `width` columns, each of which has every row.
+// A walk as boxes, which have a step of one axis, the way, and all of some others. Among those are
+// the ones that are faster in memory, so each of a box's runs goes on in the next box. A box is
+// hashed in lines of consecutive positions.
+struct Boxes {
+  static constexpr u32 run_lanes = 4;  // that see to a run's ends
+
+  // In the walk's elements, and in bytes of shared memory, which lie in sectors as the result does.
+  struct Offsets { u64 index; u32 cell; };
+  struct Axis { Divisor by; u32 extent, cell; u64 index; };
+  struct Span { u8 begin, end; };  // of `axes`, with the fastest first
+
+  HASHRAND_FN Offsets at(Span span, u32 number) const {
+    Offsets offsets = {};
+    HASHRAND_NO_UNROLL
+    for (u32 a = span.begin; a < span.end; ++a) {
+      const u32 rest = axes[a].by.quotient(number), coordinate = number - rest * axes[a].extent;
+      offsets.index += coordinate * axes[a].index, offsets.cell += coordinate * axes[a].cell;
+      number = rest;
+    }
+    return offsets;
+  }
+
+  // The same for several numbers abreast, which it uses up.
+  template <int Count>
+  HASHRAND_FN void add_cells(Span span, u32 (&numbers)[Count], u32 (&cells)[Count]) const {
+    HASHRAND_NO_UNROLL
+    for (u32 a = span.begin; a < span.end; ++a) {
+      HASHRAND_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        const u32 rest = axes[a].by.quotient(numbers[i]);
+        cells[i] += (numbers[i] - rest * axes[a].extent) * axes[a].cell, numbers[i] = rest;
+      }
+    }
+  }
+
+  u64 way;            // the elements of a whole plane that one run moves through
+  u64 layers, layer;  // along the axis of a thread block's laps, and the elements of one
+  u64 lap_bytes, repeat_bytes;
+  u32 bands, rounds;  // of a plane, and of each but its last band
+  u32 apart;          // layers from lap to lap
+  u32 block_step, lap_blocks, block_high;  // every counter has that upper word
+  u32 run_length, run_count;
+  u32 runs_abreast, kinds_abreast, repeat_cell;  // along the first axis of `runs`
+  u32 line_length, hashes;
+  SmallDivisor blocks;  // of a line
+  // The first hashes, as rows whose first values are neighbours in memory.
+  SmallDivisor spread_rows;
+  u32 spread_positions, spread_hashes;
+  u32 buffer_bytes, spare;
+  Span columns, lines, runs, planes;  // the axes within a line, and those that pick each of these
+  Axis axes[2 * max_axes];
+};
+
+// The walk of planes as strips of `width` columns, each of which has every row.
 struct Strips {
   static constexpr u32 threads = 128, resident = 5, most_rounds = 32;
 

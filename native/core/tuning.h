@@ -17,7 +17,7 @@ namespace native {
   X(block_threads, 0)                /* with block_rounds, the shape of every fill_blocks */       \
   X(block_rounds, 0)                                                                               \
   X(least_tiled, 1 << 21)            /* fewer elements would not repay cutting them into tiles */  \
-  X(strided_kernel, 0) /* 1 tiles, 2 planes and runs, 3 strips and windows, 4 bands */             \
+  X(strided_kernel, 0)               /* the cheapest, or one of those in gpu/strided.cpp */        \
   X(tiles_per_try, 128)              /* that a GPU fills while the host weighs one cut */          \
   X(row_threads, 0)                  /* that share a long row: 1, or whole warps */                \
   X(max_plain_factor, 32)            /* a larger matrix is factored a panel at a time */           \

@@ -1,5 +1,6 @@
 #include "cuts.h"
 
+#include "core/tuning.h"
 #include "strided.h"
 
 namespace native::gpu {
@@ -23,6 +24,15 @@ void launch_warps(const StridedFill& fill, const Kernel& kernel, u64 warps, cons
 
 }  // namespace
 
+Chain::Chain(const hashrand::Walk& walk) {
+  const u64 *const strides = walk.position_strides, *const end = strides + walk.axes;
+  for (u64 span = 1; length < int(walk.axes); span *= walk.shape[axes[length++]]) {
+    const u64* const next = std::find(strides, end, span);
+    if (next == end) return;
+    axes[length] = int(next - strides);
+  }
+}
+
 int StridedFill::axis_of_columns() const {
   u64 bytes = itemsize;
   for (int axis = int(walk.axes); axis-- && u64(walk.out.strides[axis]) == bytes;) {
@@ -32,9 +42,22 @@ int StridedFill::axis_of_columns() const {
   return -1;
 }
 
-u64 StridedFill::most_lead(int axis) const {
-  u64 strides = 0;
-  for (int a = 0; a < int(walk.axes); ++a) strides |= a == axis ? 0 : walk.position_strides[a];
+bool StridedFill::may_copy_bands() const {
+  if (walk.count < 8 * tuning.least_tiled) return false;  // too few rounds to repay their set-up
+  if ((to_beat - 0.9) * double(walk.count) < double(2 * tuning.least_tiled)) return false;
+  if (queue.context->architecture < 90 || walk.gather.rows || per_block == 1) return false;
+  const Count word = Count(per_block) << 32, first = origin.position % word;
+  Count below = 0, above = 0;
+  for (u64 axis = 0; axis < walk.axes; ++axis) {
+    const u64 stride = walk.position_strides[axis];
+    const Count reach = Count(walk.shape[axis] - 1) * std::min(stride, -stride);
+    (i64(stride) < 0 ? below : above) += reach;
+  }
+  return below <= first && first + above < word;
+}
+
+u64 StridedFill::most_lead(u32 axes, u64 strides) const {
+  for (u64 a = 0; a < walk.axes; ++a) strides |= axes >> a & 1 ? 0 : walk.position_strides[a];
   const u64 unit = per_block / factor_to_align(strides, per_block);
   return origin.position % unit + per_block - unit;
 }
@@ -47,10 +70,10 @@ PlaneCut::PlaneCut(const StridedFill& fill) {
   if (axis < 0 || context.architecture < 90) return;
   const u64 rows = walk.out.strides[axis] / itemsize, columns = walk.shape[axis];
   if (rows < 32) return;
-  const u64 lead = fill.most_lead(axis);
+  const u64 lead = fill.most_lead(1u << axis);
 
   const bool is_whole = rows <= Planes::most_whole_rows;
-  spare = is_whole ? -1 : int(rows % (hashrand::vector_bytes / itemsize));
+  spare = is_whole ? -1 : int(rows % fill.per_sector);
   const u64 column_bytes =
       is_whole ? rows * itemsize : (Planes::tile_rows + spare) * itemsize + sector_bytes;
   const u64 span = fill.slots() * per_block;
@@ -102,7 +125,7 @@ StripCut::StripCut(const StridedFill& fill) {
   u64 starts = fill.pointers.out;
   for (int a = 0; a <= axis; ++a) starts |= walk.out.strides[a];
   spare = is_even ? -1 : int(rows % fill.per_vector);
-  has_leads = starts % sector_bytes || fill.most_lead(axis);
+  has_leads = starts % sector_bytes || fill.most_lead(1u << axis);
 
   const u64 overlap = is_even ? 0 : fill.per_sector / fill.per_vector;
   const u64 lanes = round_up(rows, fill.per_sector) / fill.per_vector + overlap;
@@ -138,7 +161,8 @@ WindowCut::WindowCut(const StridedFill& fill) {
   for (int a = 0; a < last; ++a) {
     if (walk.out.strides[a] != walk.out.strides[a + 1] * i64(walk.shape[a + 1])) return;
   }
-  const u64 length = walk.shape[last], lead = fill.most_lead(last), per_block = fill.per_block;
+  const u64 length = walk.shape[last], per_block = fill.per_block;
+  const u64 lead = fill.most_lead(1u << last);
   const u64 blocks_per_row = ceiling(lead + length, per_block);
   const u64 room = 32 * fill.slots() * per_block, waste = blocks_per_row * per_block - length;
   if (blocks_per_row < 2 || length >> 30) return;

@@ -11,10 +11,20 @@ namespace native::gpu {
 
 inline constexpr double cannot = std::numeric_limits<double>::infinity();
 
+// A run that writes sectors in parts takes as long as so many more bytes would.
+inline constexpr u64 split_run_bytes = 128;
+
 // The least power of two that makes `number` a multiple of `unit`, which is one too.
 constexpr u64 factor_to_align(u64 number, u64 unit) {
   return unit >> __builtin_ctzll(number | unit);
 }
+
+// The axes along which positions run on, with the fastest first.
+struct Chain {
+  int axes[hashrand::max_axes], length = 0;
+
+  explicit Chain(const hashrand::Walk& walk);
+};
 
 // A fill from a prepared sampler that is per block.
 struct StridedFill {
@@ -26,6 +36,7 @@ struct StridedFill {
   const u64 itemsize = about(plan.dtype).itemsize, per_block = plan.sampler->values_per_block;
   const u64 per_vector = kernels::group_size(*plan.sampler, plan.dtype);
   const u64 per_sector = hashrand::sector_bytes / itemsize;
+  double to_beat = cannot;  // the least cost so far
 
   // The blocks that a thread hashes abreast. Each copy of a slow engine's hash is slow to compile.
   u32 slots() const {
@@ -35,8 +46,29 @@ struct StridedFill {
   // The axis of consecutive positions, if it and those faster in memory are dense. Else -1.
   int axis_of_columns() const;
 
-  // The most by which a run along that axis starts after a block does.
-  u64 most_lead(int axis) const;
+  // The most by which a run along these axes, a bit for each, starts after a block does. Such runs
+  // may also start at multiples of `strides` along them.
+  u64 most_lead(u32 axes, u64 strides = 0) const;
+
+  // Whether it suits the kernels that copy a band of tiles out of shared memory, and they might
+  // repay the search for a cut. Their counters all have one upper word.
+  bool may_copy_bands() const;
+  u32 upper_word() const { return u32(origin.position / per_block >> 32); }
+
+  // Memory does best with short bands, and arithmetic with few set-ups.
+  u64 most_band_tiles() const {
+    return hashrand::most_band_tiles / (plan.sampler->is_light ? 4 : 1);
+  }
+
+  // Visits the threads and slots that a thread block of those kernels may have.
+  template <class Visit> void for_each_team(u32 fewest_threads, Visit visit) const {
+    const u32 usual = slots(), leeway = usual / 4;
+    for (u32 threads = fewest_threads; threads <= hashrand::most_band_threads; threads += 128) {
+      for (u32 slots = usual - leeway; slots <= usual + leeway; ++slots) visit(threads, slots);
+    }
+  }
+
+  double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
 
   // Layers along the slowest axis lie alike in their blocks and sectors if they are so far apart.
   u64 layer_period() const {

@@ -73,10 +73,22 @@ Kernel fill_planes(int engine, const Sampler& sampler, Storage dtype, int slots,
   return with(kernel.with({slots, spare}), layout);
 }
 
-Kernel fill_bands(int engine, const Sampler& sampler, Storage dtype, int slots, bool has_all_rows,
+Kernel fill_rings(int engine, const Sampler& sampler, Storage dtype, int slots, int copies,
+                  const Layout& layout) {
+  const Kernel kernel = filling("fill_rings", "fill_rings", engine, sampler, dtype);
+  return with(kernel.with({slots, copies}), layout);
+}
+
+Kernel fill_boxes(int engine, const Sampler& sampler, Storage dtype, int slots, int passes,
+                  int repeats, const Layout& layout) {
+  const Kernel kernel = filling("fill_boxes", "fill_boxes", engine, sampler, dtype);
+  return with(kernel.with({slots, passes, repeats}), layout);
+}
+
+Kernel fill_bands(int engine, const Sampler& sampler, Storage dtype, int slots,
                   const Layout& layout) {
   const Kernel kernel = filling("fill_bands", "fill_bands", engine, sampler, dtype);
-  return with(kernel.with({slots, has_all_rows}), layout);
+  return with(kernel.with({slots}), layout);
 }
 
 Kernel fill_strips(int engine, const Sampler& sampler, Storage dtype, int spare, bool has_leads,

@@ -1,12 +1,45 @@
 #include "strided.h"
 
 #include "bands.h"
+#include "boxes.h"
 #include "core/tuning.h"
+#include "rings.h"
 #include "tiles.h"
 
 namespace native::gpu {
 
 using hashrand::sector_bytes;
+
+namespace {
+
+// Weighs the cuts in turn, and then tiles if it `may_tile`. It launches the cheapest, unless that
+// costs more than `fill.to_beat`.
+template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill, bool may_tile = true) {
+  const Cut cut(fill);
+  const bool leads = cut.cost < fill.to_beat;
+  if (leads) fill.to_beat = cut.cost;
+  if constexpr (sizeof...(Later) > 0) {
+    if (launch_cheapest<Later...>(fill, may_tile)) return true;
+  } else if (may_tile && fill_by_tiles(fill)) {
+    return true;
+  }
+  if (!leads || cut.cost > double(fill.per_block)) return false;
+  cut.launch(fill);
+  return true;
+}
+
+bool launch_as_tuned(StridedFill& fill) {
+  switch (tuning.strided_kernel) {
+    case 2: return launch_cheapest<RunCut, PlaneCut>(fill, false);
+    case 3: return launch_cheapest<StripCut, WindowCut>(fill, false);
+    case 4: return launch_cheapest<BandCut>(fill, false);
+    case 5: return launch_cheapest<RingCut>(fill, false);
+    case 6: return launch_cheapest<BoxCut>(fill, false);
+    default: return false;
+  }
+}
+
+}  // namespace
 
 bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
                   const Pointers& pointers) {
@@ -14,23 +47,13 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
       origin.states || plan.walk().count < tuning.least_tiled) {
     return false;
   }
-  const StridedFill fill = {queue, plan, origin, pointers};
-  const auto run_cheapest = [&](const auto&... cuts) {
-    const double least = std::min({cuts.cost...});
-    if (tuning.strided_kernel < 2 || least == cannot) {
-      if (fill_by_tiles(fill, tuning.strided_kernel ? cannot : least)) return true;
-      if (least > double(fill.per_block)) return false;
-    }
-    return ((cuts.cost == least && (cuts.launch(fill), true)) || ...);
-  };
-  if (tuning.strided_kernel == 3) return run_cheapest(StripCut(fill), WindowCut(fill));
-  if (tuning.strided_kernel == 4) return run_cheapest(BandCut(fill));
-  if (tuning.strided_kernel) return run_cheapest(PlaneCut(fill), RunCut(fill));
+  StridedFill fill = {queue, plan, origin, pointers};
+  if (tuning.strided_kernel) return launch_as_tuned(fill) || fill_by_tiles(fill);
   // Strips and windows call a slow engine's hash out of line, and lose more by that than they gain.
   if (engines[origin.engine].is_slow) {
-    return run_cheapest(BandCut(fill), PlaneCut(fill), RunCut(fill));
+    return launch_cheapest<RunCut, PlaneCut, BandCut, BoxCut, RingCut>(fill);
   }
-  return run_cheapest(StripCut(fill), WindowCut(fill), BandCut(fill), PlaneCut(fill), RunCut(fill));
+  return launch_cheapest<RunCut, StripCut, WindowCut, PlaneCut, BandCut, BoxCut, RingCut>(fill);
 }
 
 SharingKernel::SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads, u32 shared_bytes)
@@ -38,9 +61,14 @@ SharingKernel::SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads,
       shared_bytes_(shared_bytes) {
   const int room = room_for_cells(*queue.context);
   if (shared_bytes) check(cu.FuncSetAttribute(function_, most_dynamic_shared_bytes, room));
+}
+
+Wave SharingKernel::wave() const {
   int resident;
-  check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function_, threads, shared_bytes));
-  wave = u64(resident) * queue.context->processors;
+  check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function_, threads_,
+                                                     shared_bytes_));
+  const u64 processors = queue_.context->processors;
+  return {processors, resident * processors};
 }
 
 void SharingKernel::launch(u64 blocks, const void* argument) const {
@@ -51,7 +79,7 @@ void SharingKernel::launch(u64 blocks, const void* argument) const {
 void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,
                      u32 shared_bytes, const void* argument) {
   const SharingKernel sharing(queue, kernel, threads, shared_bytes);
-  const u64 wave = sharing.wave;
+  const u64 wave = sharing.wave().blocks;
   sharing.launch(std::min(tiles, round_up(ceiling(tiles, wave * most_each) * wave, 4)), argument);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu_queue.h"
+#include "kernels/tile_arguments.h"
 
 namespace native::gpu {
 
@@ -14,12 +15,29 @@ inline u32 room_for_cells(const Context& context) {
   return std::min(context.shared_bytes, 113 << 10) - (36 << 10);
 }
 
+// The thread blocks that a GPU runs at once.
+struct Wave {
+  u64 processors, blocks;
+
+  // How many would take as long as these. A last few leave processors idle, or too little to do.
+  u64 as_long_as(u64 count) const {
+    const u64 even = round_up(count, processors);
+    return even + (even % blocks ? processors / 2 : 0);
+  }
+};
+
+// As expected of a kernel that is not loaded yet, and has a table.
+inline Wave wave_of(const Context& context, u32 threads, u64 shared_bytes) {
+  const u64 with_room = context.shared_bytes / (shared_bytes + (34 << 10));
+  const u64 resident = std::clamp<u64>(with_room, 1, 2 * hashrand::most_band_threads / threads);
+  return {u64(context.processors), resident * context.processors};
+}
+
 // A kernel with dynamic shared memory, ready for its launch.
 class SharingKernel {
  public:
-  u64 wave;  // the thread blocks that the GPU runs at once
-
   SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads, u32 shared_bytes);
+  Wave wave() const;
   void launch(u64 blocks, const void* argument) const;
 
  private:

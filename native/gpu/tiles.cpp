@@ -68,8 +68,9 @@ class Cutter {
   }
 
   // Tries rows of each length from a few blocks to a few dozen, or the longest that there are,
-  // until the search has cost more than a better cut could save.
-  Cut best() const {
+  // until the search has cost more than a better cut could save, over the best of them or over
+  // another kernel's `to_beat`.
+  Cut best(double to_beat) const {
     Cut row = single(), best = row;
     double least = cannot;
     double good_enough = double(walk_.count) / double(slots_ * per_block_);
@@ -78,7 +79,7 @@ class Cutter {
         const Cut cut = filled(start, run);
         if (const double price = cost(cut); price < least) best = cut, least = price;
         good_enough += double(tuning.tiles_per_try);
-        if (least <= good_enough || memory_run(cut) <= 512) break;
+        if (std::min(least, to_beat) <= good_enough || memory_run(cut) <= 512) break;
       }
     };
     if (chain_length_ && chain_[0] == 0 && axes_[0].length > longest_row) {
@@ -92,7 +93,7 @@ class Cutter {
       for (u64 extent = std::min(most, axis.length);; extent = (extent - 1) / step * step) {
         const Cut cut = longer_row(row, extent);
         consider(cut);
-        if (least <= good_enough) return best;
+        if (std::min(least, to_beat) <= good_enough) return best;
         if (cut.span < shortest_row || extent <= step) break;
       }
       if (most < axis.length) return best;
@@ -143,7 +144,7 @@ class Cutter {
     u64 run = memory_run(cut);
     // Then each of a warp's stores splits some.
     if (splits && kind == Tiles::direct) run = std::min(run, 32 * per_block_ * itemsize_);
-    const double scatter = (splits ? 128 : 16) / double(run);
+    const double scatter = (splits ? split_run_bytes : 16) / double(run);
     return tiles * (of_mode[kind] + scatter - (kind != Tiles::direct && is_run(cut) ? 0.02 : 0));
   }
 
@@ -369,7 +370,7 @@ u32 fitted_slots(const Plan& plan, u32 usual) {
 
 }  // namespace
 
-bool fill_by_tiles(const StridedFill& job, double to_beat) {
+bool fill_by_tiles(const StridedFill& job) {
   const Plan& plan = job.plan;
   const Origin& origin = job.origin;
   const hashrand::Walk& walk = plan.walk();
@@ -377,9 +378,9 @@ bool fill_by_tiles(const StridedFill& job, double to_beat) {
   const u32 slots = fitted_slots(plan, job.slots());
   const Cutter cutter(plan, origin, job.pointers, threads * slots);
   if (!cutter.is_worthwhile()) return false;
-  const Cut cut = cutter.best();
-  const u32 values = threads * slots * plan.sampler->values_per_block;
-  if (cutter.cost(cut) * values > to_beat * double(walk.count)) return false;
+  const double to_beat = job.to_beat * double(walk.count) / double(threads * slots * job.per_block);
+  const Cut cut = cutter.best(to_beat);
+  if (cutter.cost(cut) > to_beat) return false;
   Unset<hashrand::TiledFill<Prepared>> fill;
   const u64 cells = cutter.describe(cut, fill->tiles);
   plan.copy_sampler(fill->sampler);

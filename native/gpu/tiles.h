@@ -6,7 +6,7 @@
 namespace native::gpu {
 
 // Fills by the tiles that take the fewest hashes and keep the stores together. It does nothing and
-// returns false unless that beats a hash for each element, and costs less than `to_beat`.
-bool fill_by_tiles(const StridedFill& job, double to_beat);
+// returns false unless that beats a hash for each element, and costs less than `job.to_beat`.
+bool fill_by_tiles(const StridedFill& job);
 
 }  // namespace native::gpu

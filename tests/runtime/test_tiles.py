@@ -20,7 +20,8 @@ DRAWS = {
 }
 LENGTHS = (1, 2, 3, 4, 5, 7, 8, 16, 31, 32, 49, 64, 65, 100, 128, 257, 1000, 4099, 20_000)
 POSITIONS = (0, 0, 1, 2, 3, 2**34 - 1000, 2**63 + 1)
-KERNELS = ("the cheapest", "tiles", "planes and runs", "strips and windows", "bands")
+KERNELS = ["the cheapest", "tiles", "planes and runs", "strips and windows"]
+KERNELS += ["bands", "rings", "boxes"]
 
 
 @pytest.fixture(autouse=True)
@@ -104,6 +105,13 @@ def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
         ((2003, 301, 10), (0, 2, 1)),
         ((701, 347, 41), (0, 2, 1)),
         ((11, 30, 301, 70), (2, 0, 3, 1)),
+        ((901, 703, 3), (1, 0, 2)),
+        ((901, 703, 3), (2, 1, 0)),
+        ((304, 200, 34), (1, 0, 2)),
+        ((17, 19, 21, 15, 13), (3, 0, 2, 4, 1)),
+        ((23, 5001, 29), (2, 1, 0)),
+        ((100_003, 3, 5), (2, 1, 0)),
+        ((30_001, 9, 14), (0, 2, 1)),
     ],
 )
 def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, shape, order):
@@ -137,16 +145,19 @@ def test_every_sampler_in_strips_and_windows(case, tune):
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
-def test_every_sampler_in_bands(case, tune):
-    tune(strided_kernel=KERNELS.index("bands"))
+@pytest.mark.parametrize(
+    ("kernel", "shape"), [("bands", (33, 9001)), ("rings", (1001, 301)), ("boxes", (9001, 33))]
+)
+def test_every_sampler_in_tiles_that_are_copied(case, tune, kernel, shape):
+    tune(strided_kernel=KERNELS.index(kernel))
     gpu, cpu = (Generator(5, device=device) for device in ("cuda", "cpu"))
-    assert_transposes_match(case, gpu, cpu, [(33, 9001), (9001, 33)])
+    assert_transposes_match(case, gpu, cpu, [shape])
 
 
-@pytest.mark.parametrize("plane", [(35, 99), (347, 10)])
+@pytest.mark.parametrize(("kernel", "plane"), [("bands", (35, 99)), ("boxes", (347, 30))])
 @pytest.mark.parametrize("step", [-1, 3])
-def test_a_thread_block_takes_bands_of_planes_that_lie_apart(draw, tune, plane, step):
-    tune(strided_kernel=KERNELS.index("bands"))
+def test_a_thread_block_takes_bands_of_planes_that_lie_apart(draw, tune, kernel, plane, step):
+    tune(strided_kernel=KERNELS.index(kernel))
     shape, key = (2501 * abs(step), *plane), slice(None, None, step)
     host = np.ones((2501, plane[1] * plane[0] + 3), draw.dtype)
     gpu = to_device(host, "cuda")

@@ -1,0 +1,49 @@
+// The cut of a strided layout for fill_rings. See cuts.h.
+#pragma once
+
+#include <optional>
+
+#include "cuts.h"
+
+namespace native::gpu {
+
+class RingCut {
+ public:
+  double cost = cannot;
+
+  explicit RingCut(const StridedFill& fill);
+  void launch(const StridedFill& fill) const;
+
+ private:
+  // The part that each axis plays. Sets have a bit for each.
+  struct Roles {
+    u32 of_columns = 0, of_rows = 0;
+    u64 columns = 1, group = 1, rows = 1, layer_rows = 1;
+    u64 delay = 0;
+    bool are_runs_aligned = false;  // with sectors, from a plane's first row to its last
+  };
+
+  // How a plane's rows are shared out. A tile hashes `overlap` more than its own.
+  struct Rows { u64 down, own, last, overlap; bool has_ends; };
+
+  struct Tile {
+    Roles roles;
+    u32 threads, slots;
+    u64 blocks;  // of each row
+    Rows rows;
+    u64 ring, pitch, copies;
+    u64 width, rounds, bands;
+  };
+
+  void consider(Roles roles, u32 shared_axes);
+  void consider(const Roles& roles, u32 threads, u32 slots, u64 blocks);
+  std::optional<Rows> share_rows(const Roles& roles, u64 most) const;
+  u64 bytes_of_targets(u64 columns) const;
+  void sort_axes(hashrand::Walk& sorted) const;
+
+  const StridedFill& fill_;
+  const Chain chain_;
+  Tile tile_ = {};
+};
+
+}  // namespace native::gpu
