@@ -65,8 +65,7 @@ void BoxCut::consider(const Roles& roles, u32 threads, u32 slots) {
   box.blocks = blocks_for(box.step);
   box.hashes = box.blocks * lines * (does_line_go_on ? 1 : box.step);
   if (box.hashes <= room - threads || box.step * roles.section < 2 * fill_.per_sector) return;
-  const u64 padding = 2 * sector_bytes * (roles.runs + 3);
-  const u64 bytes = 2 * ((box.hashes * per_block + threads) * fill_.itemsize + padding);
+  const u64 bytes = 2 * cells_of(box).buffer_bytes;
   const Context& context = *fill_.queue.context;
   if (bytes > room_for_cells(context)) return;
 
@@ -106,20 +105,33 @@ double BoxCut::share_copies(Box& box) const {
   return 4 * double(across * box.kinds_abreast) + (period > 1 ? 3 : 2) * double(roles.runs);
 }
 
+// Each run has a sector in front, and lies in its sectors as it will in memory.
+BoxCut::Cells BoxCut::cells_of(const Box& box) const {
+  const hashrand::Walk& walk = fill_.walk;
+  Cells cells;
+  u64 bytes = box.step * box.roles.section * fill_.itemsize + sector_bytes;
+  for (int a = int(walk.axes); a--;) {
+    cells.strides[a] = walk.out.strides[a];
+    if (!(box.roles.of_runs >> a & 1)) continue;
+    cells.strides[a] = bytes + (cells.strides[a] - bytes) % sector_bytes;
+    bytes = cells.strides[a] * walk.shape[a];
+  }
+  cells.spare = bytes;
+  cells.buffer_bytes = round_up(bytes + box.threads * fill_.itemsize + 2 * sector_bytes, 128);
+  return cells;
+}
+
 void BoxCut::describe_axes(Boxes& boxes) const {
   const hashrand::Walk& walk = fill_.walk;
   const Roles& roles = box_.roles;
+  const Cells cells = cells_of(box_);
   Boxes::Axis all[hashrand::max_axes];
-  u64 elements = 1, bytes = (boxes.run_length + fill_.per_sector) * fill_.itemsize;
+  u64 elements = 1;
   for (int a = int(walk.axes); a--; elements *= walk.shape[a]) {
-    const u64 extent = a == roles.way ? box_.step : walk.shape[a], stride = walk.out.strides[a];
-    const bool is_of_runs = roles.of_runs >> a & 1;
-    const u64 cell = is_of_runs ? bytes + (stride - bytes) % sector_bytes : stride;
-    all[a] = {divisor(extent), u32(extent), u32(cell), elements};
-    if (is_of_runs) bytes = cell * extent;
+    const u64 extent = a == roles.way ? box_.step : walk.shape[a];
+    all[a] = {divisor(extent), u32(extent), u32(cells.strides[a]), elements};
   }
-  boxes.spare = u32(bytes);
-  boxes.buffer_bytes = u32(round_up(bytes + box_.threads * fill_.itemsize + 2 * sector_bytes, 128));
+  boxes.spare = u32(cells.spare), boxes.buffer_bytes = u32(cells.buffer_bytes);
   if (roles.of_laps >= 0) boxes.layer = all[roles.of_laps].index;
   if (roles.of_repeats >= 0) boxes.repeat_cell = boxes.kinds_abreast * all[roles.of_repeats].cell;
 

@@ -30,10 +30,14 @@ class BoxCut {
     u64 kinds_abreast, passes, repeats;
   };
 
+  // In bytes of shared memory. Each thread has a spare cell for the values that are not wanted.
+  struct Cells { u64 strides[hashrand::max_axes], spare, buffer_bytes; };
+
   void consider(int way, u32 of_box);
   void consider(const Roles& roles, u32 threads, u32 slots);
   Course course(const Box& box) const;
   double share_copies(Box& box) const;
+  Cells cells_of(const Box& box) const;
   void describe_axes(hashrand::Boxes& boxes) const;
   void describe_lanes(hashrand::Boxes& boxes) const;
 

@@ -28,7 +28,7 @@ template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill, boo
   return true;
 }
 
-bool launch_as_tuned(StridedFill& fill) {
+bool launch_as_tuned(StridedFill fill) {
   switch (tuning.strided_kernel) {
     case 2: return launch_cheapest<RunCut, PlaneCut>(fill, false);
     case 3: return launch_cheapest<StripCut, WindowCut>(fill, false);

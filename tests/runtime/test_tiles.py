@@ -169,6 +169,18 @@ def test_a_thread_block_takes_bands_of_planes_that_lie_apart(draw, tune, kernel,
     assert_same(gpu, host)
 
 
+def test_a_box_of_many_short_runs_fits_in_shared_memory(tune):
+    tune(strided_kernel=KERNELS.index("boxes"))
+    shape, strides = (416_364, 16, 3, 2), (4, 29_978_424, 4_996_404, 1_665_468)
+    host = np.ones(16 * strides[1] // 4, np.float32)
+    gpu = to_device(host, "cuda")
+    view = _native.new_view(gpu, gpu.ptr, shape, strides, host.dtype, True)
+    Generator(5, device="cuda").standard_normal(out=as_out(view))
+    expected = Generator(5, device="cpu").standard_normal(shape, "float32")
+    np.lib.stride_tricks.as_strided(host, shape, strides)[...] = expected
+    assert_same(gpu, host)
+
+
 def any_slice(picker, length):
     start, stop = sorted(picker.choice(length + 1, 2, replace=False))
     part = range(length)[start:stop][:: picker.choice([1, 1, 1, 1, -1, 2, -2, 3])]
