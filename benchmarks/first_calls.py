@@ -38,6 +38,7 @@ CASES: dict[str, tuple[Any, tuple[Any, ...], tuple[Any, ...]]] = {
     "a transposed out": (transposed, (3, 3), (5003, 7001)),
     "a transposed out of few rows": (transposed, (3, 3), (131, 10**6)),
     "a transposed out of few columns": (transposed, (3, 3), (10**7, 30)),
+    "a transposed out of odd lengths": (transposed, (3, 3), (10007, 26821)),
     "columns of a lazy array": (lambda rng, n: lazy(rng, 1001)[:n, 3:104], (3,), (10**6,)),
     "rows by id": (lambda rng, n: lazy(rng, 4)[rng.at(0).integers(99, size=n)], (3,), (10**6,)),
     "gamma of an array": (lambda rng, n: rng.gamma(even(rng, n, 1), size=(n, n)), (3,), (2000,)),

@@ -69,7 +69,10 @@ void BoxCut::consider(const Roles& roles, u32 threads, u32 slots) {
   const Context& context = *fill_.queue.context;
   if (bytes > room_for_cells(context)) return;
 
-  const double hashing = (0.87 + 0.12 / slots) * time_to_hash(box.hashes, threads, slots);
+  // Where a block's values are neighbours in memory, a warp's stores find only a few banks.
+  const double conflicts = walk.position_strides[walk.axes - 1] == 1 ? 0.07 : 0;
+  const double hashing =
+      (0.87 + conflicts + 0.12 / slots) * time_to_hash(box.hashes, threads, slots);
   const double work = hashing + share_copies(box);
   const Course own = course(box);
   if (fill_.cost_of(double(own.planes * ceiling(way, box.step)) * work) >= cost) return;
@@ -97,8 +100,8 @@ double BoxCut::share_copies(Box& box) const {
     period = factor_to_align(fill_.walk.out.strides[axis], sector_bytes);
   }
   const u64 across = roles.runs / abreast, warps = box.threads / 32;
-  // As many kinds as the warps take in one pass, or else the fewest that there can be.
-  box.kinds_abreast = std::min(std::max(warps / across / period, u64(1)) * period, abreast);
+  // Up to eight kinds, or else the fewest that there can be. More only add work at a band's ends.
+  box.kinds_abreast = std::min(std::max<u64>(8 / across / period, 1) * period, abreast);
   box.repeats = ceiling(abreast, box.kinds_abreast);
   box.passes = ceiling(across * box.kinds_abreast, warps);
   if (box.passes > 4 || box.repeats > 16) return cannot;
