@@ -1,5 +1,6 @@
 """One rank of test_torch_distributed.py. Arguments: a file to meet in, device, rank, world size."""
 
+import os
 import sys
 
 import pytest
@@ -66,3 +67,6 @@ def main(store, device, rank, world_size):
 
 if __name__ == "__main__":
     main(*sys.argv[1:3], *map(int, sys.argv[3:]))
+    # A mesh keeps gloo's threads alive, and one that frees a tensor while Python shuts down aborts
+    # the process: https://github.com/pytorch/pytorch/issues/190489
+    os._exit(0)
