@@ -154,7 +154,9 @@ def test_every_sampler_in_tiles_that_are_copied(case, tune, kernel, shape):
     assert_transposes_match(case, gpu, cpu, [shape])
 
 
-@pytest.mark.parametrize(("kernel", "plane"), [("bands", (35, 99)), ("boxes", (347, 30))])
+@pytest.mark.parametrize(
+    ("kernel", "plane"), [("bands", (35, 99)), ("boxes", (347, 10)), ("boxes", (347, 30))]
+)
 @pytest.mark.parametrize("step", [-1, 3])
 def test_a_thread_block_takes_bands_of_planes_that_lie_apart(draw, tune, kernel, plane, step):
     tune(strided_kernel=KERNELS.index(kernel))
