@@ -12,29 +12,30 @@ using hashrand::sector_bytes;
 
 namespace {
 
-// Weighs the cuts in turn, and then tiles if it `may_tile`. It launches the cheapest, unless that
-// costs more than `fill.to_beat`.
-template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill, bool may_tile = true) {
+// Weighs the cuts in turn and then tiles, and launches the cheapest if it beats a hash for each
+// element. If a test has chosen the cuts, one of them runs at any cost.
+template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill) {
+  const bool is_chosen = tuning.strided_kernel;
   const Cut cut(fill);
   const bool leads = cut.cost < fill.to_beat;
   if (leads) fill.to_beat = cut.cost;
   if constexpr (sizeof...(Later) > 0) {
-    if (launch_cheapest<Later...>(fill, may_tile)) return true;
-  } else if (may_tile && fill_by_tiles(fill)) {
+    if (launch_cheapest<Later...>(fill)) return true;
+  } else if (!is_chosen && fill_by_tiles(fill)) {
     return true;
   }
-  if (!leads || cut.cost > double(fill.per_block)) return false;
+  if (!leads || (!is_chosen && cut.cost > double(fill.per_block))) return false;
   cut.launch(fill);
   return true;
 }
 
-bool launch_as_tuned(StridedFill fill) {
+bool launch_as_tuned(StridedFill& fill) {
   switch (tuning.strided_kernel) {
-    case 2: return launch_cheapest<RunCut, PlaneCut>(fill, false);
-    case 3: return launch_cheapest<StripCut, WindowCut>(fill, false);
-    case 4: return launch_cheapest<BandCut>(fill, false);
-    case 5: return launch_cheapest<RingCut>(fill, false);
-    case 6: return launch_cheapest<BoxCut>(fill, false);
+    case 2: return launch_cheapest<RunCut, PlaneCut>(fill);
+    case 3: return launch_cheapest<StripCut, WindowCut>(fill);
+    case 4: return launch_cheapest<BandCut>(fill);
+    case 5: return launch_cheapest<RingCut>(fill);
+    case 6: return launch_cheapest<BoxCut>(fill);
     default: return false;
   }
 }
