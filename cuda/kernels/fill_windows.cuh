@@ -16,6 +16,7 @@ __global__ void __launch_bounds__(Windows::threads, Windows::resident)
   constexpr u32 vectors = Slots * per_block / size;
   // A vector's values lie apart, so that neighbouring lanes write neighbouring banks.
   __shared__ Bits all_cells[Windows::threads / 32][size][32 * vectors];
+  __shared__ Bits spare_cells[Windows::threads];  // for the values that are not wanted
   const auto lookup = SharedLookup<typename S::Table>::load();
   const Windows& windows = fill.cut;
   const Walk& walk = fill.walk;
@@ -48,10 +49,10 @@ __global__ void __launch_bounds__(Windows::threads, Windows::resident)
     blocks[k] = own.block;
     HASHRAND_UNROLL
     for (u32 v = 0; v < per_block; ++v) {
-      // No window is full, so its last cell takes what is not wanted.
-      const u32 element = u32(own.element - first) + v, spare = 32 * vectors * size - 1;
-      const u32 cell = own.column + v < u32(length) ? lesser(element, spare) : spare;
-      targets[k][v] = __cvta_generic_to_shared(&cells[cell % size][cell / size]);
+      const u32 cell = u32(own.element - first) + v;
+      const bool is_wanted = own.column + v < u32(length) && cell < windows.size;
+      targets[k][v] = __cvta_generic_to_shared(is_wanted ? &cells[cell % size][cell / size]
+                                                         : &spare_cells[threadIdx.x]);
       asm volatile("" : "+r"(targets[k][v]));  // or each round would work it out again
     }
   }
