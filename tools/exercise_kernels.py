@@ -26,6 +26,14 @@ def fills(rng: hashrand.Generator) -> None:
     rng.normal(gpuarray.to_gpu(np.ones(7)), [[1.0], [2.0]])
 
 
+def transposes(rng: hashrand.Generator, columns: int) -> None:
+    for dtype, rows in itertools.product((np.float16, np.float32, np.float64), (67, 1031)):
+        rng.standard_normal(out=rng.random((columns, rows), dtype).transpose((1, 0)))
+        rng.standard_normal(out=rng.random((3, 13, rows), dtype).transpose((0, 2, 1)))
+        rng.standard_normal(out=rng.random((29, rows, 3), dtype).transpose((1, 0, 2)))
+        rng.lazy.standard_normal((9, 1001), dtype)[:, 3:]
+
+
 def tiles(rng: hashrand.Generator) -> None:
     before = tune("least_tiled", 0)
     ids = gpuarray.to_gpu(np.arange(-500, 501, dtype=np.int32))
@@ -34,15 +42,22 @@ def tiles(rng: hashrand.Generator) -> None:
         rng.at(position).standard_normal(out=out)
         rng.at(position).lazy.standard_normal((501, 71), dtype)[:, 3:68]
         rng.at(position).lazy.standard_normal((501, 7), dtype)[ids]
-    dtypes = (np.float16, np.float32, np.float64)
-    for kernel, dtype, rows in itertools.product(range(2, 7), dtypes, (67, 1031)):
+    for kernel in (2, 3):
         tune("strided_kernel", kernel)
-        rng.standard_normal(out=rng.random((5003, rows), dtype).transpose((1, 0)))
-        rng.standard_normal(out=rng.random((3, 13, rows), dtype).transpose((0, 2, 1)))
-        rng.standard_normal(out=rng.random((29, rows, 3), dtype).transpose((1, 0, 2)))
-        rng.lazy.standard_normal((9, 1001), dtype)[:, 3:]
+        transposes(rng, 5003)
     tune("strided_kernel", 0)
     tune("least_tiled", before)
+
+
+def relays(rng: hashrand.Generator) -> None:
+    settings = {"least_tiled": 0, "most_processors": 2, "strided_kernel": 0, "hashers": 0}
+    before = {name: tune(name, value) for name, value in settings.items()}
+    for kernel, hashers in itertools.product((4, 5, 6), (256, 768)):
+        tune("strided_kernel", kernel)
+        tune("hashers", hashers)
+        transposes(rng, 403)
+    for name, value in before.items():
+        tune(name, value)
 
 
 def shuffles(rng: hashrand.Generator) -> None:
@@ -133,6 +148,7 @@ PARTS = [
     draws,
     fills,
     tiles,
+    relays,
     shuffles,
     distributions,
     long_rows,

@@ -70,10 +70,26 @@ __device__ __forceinline__ void copy_any(const T* cells, u64 out, u32 count, Rep
   }
 }
 
-// After it, the thread block may write over what it has copied, and copy what it has written.
-__device__ __forceinline__ void sync_with_copies(bool has_copied = true) {
+// Less than a vector, by this thread alone.
+template <class T> __device__ __forceinline__ void store_few(u32 cell, u64 out, u32 bytes) {
+  HASHRAND_UNROLL
+  for (u32 done = 0; done < vector_bytes - sizeof(T); done += sizeof(T)) {
+    if (done < bytes) store_global(out + done, *shared_at<T>(cell + done));
+  }
+}
+
+// After it and a barrier, copies read what this thread has written.
+__device__ __forceinline__ void show_to_copies() {
   HASHRAND_BULK("fence.proxy.async.shared::cta;" : :);
-  if (has_copied) HASHRAND_BULK("cp.async.bulk.wait_group.read 0;" : :);
+}
+
+// After it and a barrier, the thread block may write over what this thread has copied.
+__device__ __forceinline__ void wait_until_read() {
+  HASHRAND_BULK("cp.async.bulk.wait_group.read 0;" : :);
+}
+
+__device__ __forceinline__ void sync_with_copies() {
+  show_to_copies(), wait_until_read();
   __syncthreads();
 }
 
@@ -83,5 +99,3 @@ __device__ __forceinline__ void finish_copies() {
 }
 
 }  // namespace hashrand
-
-#undef HASHRAND_BULK

@@ -3,22 +3,19 @@
 // What its last blocks have beyond it waits in registers, so a band hashes no block twice.
 #pragma once
 
-#include "bulk_copy.cuh"
-#include "layout.cuh"
-#include "mend.cuh"
-#include "tile_arguments.h"
+#include "relay.cuh"
 
 namespace hashrand {
 
 template <class Engine, class S, class Out, int Slots, class L> struct BandFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, per_sector = sector_bytes / sizeof(Out);
-  static_assert(Slots * per_block <= 32);
 
   const CutFill<Bands, S>& fill;
   const Bands& bands = fill.cut;
   const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
-  const u32 rows = bands.rows.size, size = bands.hashes * per_block;  // of a tile
+  const u32 cells = dynamic_cells();
+  const u32 rows = bands.rows.size, size = bands.crew.hashes * per_block;  // of a tile
   const u64 passed = u64(blockIdx.x % bands.of_plane) * bands.length;  // in its plane
   const u64 first = blockIdx.x / bands.of_plane * bands.plane + passed;
   const u64 start = fill.walk.out.data + mender.place(first).out;
@@ -39,27 +36,22 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
   // the end, so that only a thread's first has values beyond the tile.
   struct Slot { u32 block; i32 element, number; };  // a spare one has a negative number
   __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
-    const i32 number = bands.hashes - 1 - thread - k * blockDim.x;
+    const i32 number = bands.crew.hashes - 1 - thread - k * bands.crew.hashers;
     const u32 own = max(number, 0), block = bands.rows.quotient(own), row = own - block * rows;
     const u64 position = mender.place(first + row).position;
     const u32 column = block * per_block - u32(position) % per_block;
     return {u32(position / per_block) + block, i32(column * rows + row), number};
   }
 
-  __device__ __forceinline__ void store_common(u32 cells, RareTiles& rare) const {
-    const auto lookup = SharedLookup<typename S::Table>::load();
-    const StreamView<Engine> stream = {&fill.walk.address.key};
-    // Half the lanes take a block's halves in the other order, which spreads them over more banks.
-    const bool swaps = sizeof(Out) == 4 && threadIdx.x & 2;
-    constexpr u32 half = per_block / 2;
-    u32 blocks[Slots], targets[Slots][per_block], late = 0;  // a bit for each value of slot 0
+  __device__ __forceinline__ void hash_tiles(Hasher<Engine, S, Out, Slots>& hasher) const {
+    u32 targets[Slots][per_block], late = 0;  // a bit for each value of slot 0
     HASHRAND_UNROLL
     for (u32 k = 0; k < Slots; ++k) {
       const Slot own = slot(threadIdx.x, k);
-      blocks[k] = own.block;
+      hasher.blocks[k] = own.block;
       HASHRAND_UNROLL
       for (u32 v = 0; v < per_block; ++v) {
-        const u32 within = own.element + (swaps ? v ^ half : v) * rows - tile_start;
+        const u32 within = own.element + v * rows - tile_start;
         const bool is_late = k == 0 && within >= size;
         late |= u32(is_late) << v;
         const u32 cell = own.number < 0 ? size + ~own.number : within - is_late * size;
@@ -67,54 +59,51 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
         asm volatile("" : "+r"(targets[k][v]), "+r"(late));  // or each round would work them out
       }
     }
-    const bool has_last_slot = __any_sync(~0u, slot(threadIdx.x, Slots - 1).number >= 0);
-    const bool copies = from_lane(threadIdx.x / 32, 0) + 1 == blockDim.x / 32;  // the least busy
-    i32 begin = own_begin - tile_start, end = own_end - tile_start;
-    asm volatile("" : "+r"(begin), "+r"(end));
 
     Bits held[per_block] = {};
     u32 buffer = 0;
     HASHRAND_NO_UNROLL
     for (u32 lap = 0; lap < laps; ++lap) {
-      u64 out = start + tile_start * sizeof(Out) + lap * bands.lap_bytes;
       u32 moved = lap * bands.lap_blocks, round = 0;
       HASHRAND_NO_UNROLL
       do {
-        bool is_rare = false;
-        HASHRAND_UNROLL
-        for (u32 k = 0; k < Slots && (k + 1 < Slots || has_last_slot); ++k) {
-          Out values[per_block];
-          const Block block = stream.block(join(blocks[k] + moved, bands.block_high), S::domain);
-          is_rare |= common_values(fill.sampler, block, 0, lookup, values);
+        hasher.hash(lap * bands.rounds + round, moved, [&](u32 k, const Bits* values) {
           HASHRAND_UNROLL
           for (u32 v = 0; v < per_block; ++v) {
-            const Bits bits =
-                choose(swaps, bit_cast<Bits>(values[v ^ half]), bit_cast<Bits>(values[v]));
-            *shared_at<Bits>(targets[k][v] + buffer) = k == 0 && late >> v & 1 ? held[v] : bits;
-            if (k == 0) held[v] = bits;
+            const Bits due = k == 0 && late >> v & 1 ? held[v] : values[v];
+            *shared_at<Bits>(targets[k][v] + buffer) = due;
+            if (k == 0) held[v] = values[v];
           }
-        }
-        rare.note(is_rare, lap * bands.rounds + round);
-        sync_with_copies(copies);
-        if (copies) {
-          const i32 done = round * size, skipped = max(begin - done, 0) * sizeof(Out);
-          const i32 bytes = min(end - done, i32(size)) * i32(sizeof(Out)) - skipped;
-          if (bytes > 0 && is_elected()) {
-            start_copy(cells + buffer + skipped, out + skipped, bytes), commit_copies();
-          }
-        }
-        out += size * sizeof(Out), moved += bands.block_step, buffer ^= bands.buffer_bytes;
+        });
+        moved += bands.block_step, buffer ^= bands.buffer_bytes;
       } while (++round < bands.rounds);
     }
-    finish_copies();
   }
 
-  // With a lane for each of the thread's values in that tile.
-  __device__ __forceinline__ void mend_tile(u32 thread, u32 tile) const {
-    const u32 lane = threadIdx.x % 32;
-    const Slot own = slot(thread, lane / per_block);
+  // A tile is one run, so one warp copies.
+  __device__ __forceinline__ void copy_tiles(Relay relay, u32) const {
+    u32 buffer = 0;
+    HASHRAND_NO_UNROLL
+    for (u32 lap = 0; lap < laps; ++lap) {
+      HASHRAND_NO_UNROLL
+      for (u32 round = 0; round < bands.rounds; ++round, buffer ^= bands.buffer_bytes) {
+        const i32 tile = tile_start + round * size;
+        const i32 begin = max(own_begin, tile), end = min(own_end, tile + i32(size));
+        const u64 out = start + lap * bands.lap_bytes + begin * sizeof(Out);
+        relay.take();
+        if (begin < end && is_elected()) {
+          const u32 cell = cells + buffer + (begin - tile) * sizeof(Out);
+          start_copy(cell, out, (end - begin) * sizeof(Out));
+        }
+        relay.give_back();
+      }
+    }
+  }
+
+  __device__ __forceinline__ void mend(u32 thread, u32 tile, u32 k, u32 v) const {
+    const Slot own = slot(thread, k);
     const u64 moved = tile / bands.rounds * bands.lap + tile % bands.rounds * size;
-    if (own.number >= 0) mender.fill(first + moved + own.element + lane % per_block * rows);
+    if (own.number >= 0) mender.fill(first + moved + own.element + v * rows);
   }
 
   // No whole sector has a plane's first few elements, or its last.
@@ -131,13 +120,10 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
 };
 
 template <class Engine, class S, class Out, int Slots, int... Known>
-__global__ void __launch_bounds__(most_band_threads, 2)
+__global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_bands(const __grid_constant__ CutFill<Bands, S> fill) {
   const BandFill<Engine, S, Out, Slots, Layout<Known...>> own = {fill};
-  u8 tiles[most_band_tiles];
-  RareTiles rare = {tiles};
-  own.store_common(dynamic_cells(), rare);
-  rare.mend([&](u32 thread, u32 tile) { own.mend_tile(thread, tile); });
+  relay_tiles<Engine, Out, Slots>(fill, own);
   own.mend_ends();
 }
 

@@ -3,20 +3,13 @@
 // memory. A run is copied out once all its columns are there, so a band hashes no block twice.
 #pragma once
 
-#include "bulk_copy.cuh"
-#include "layout.cuh"
-#include "mend.cuh"
-#include "tile_arguments.h"
+#include "relay.cuh"
 
 namespace hashrand {
 
-// In a round, a thread hashes `Slots` blocks, and a warp starts up to `Copies` copies. With a loop
-// for either, the compiler would load the round keys again in each.
-template <class Engine, class S, class Out, int Slots, int Copies, class L> struct RingFill {
+template <class Engine, class S, class Out, int Slots, class L> struct RingFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, unit = sizeof(Out);
-  static constexpr u32 per_vector = vector_bytes / unit;
-  static_assert(Slots * per_block <= 32);
 
   // Where a block's values go, in cells from their row's, for each lead that its row may have.
   struct Targets { Vector<u16, per_block> of_lead[per_block]; };
@@ -26,7 +19,7 @@ template <class Engine, class S, class Out, int Slots, int Copies, class L> stru
   const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
   const u32 cells = dynamic_cells();
   Targets* const targets = shared_at<Targets>(cells + rings.targets_at);
-  Rings::Copy* const copies = shared_at<Rings::Copy>(cells + rings.copies_at);
+  Copy* const copies = shared_at<Copy>(cells + rings.copies_at);
   Rings::Ends* const ends = shared_at<Rings::Ends>(cells + rings.ends_at);
 
   const u32 strip = blockIdx.x / rings.down, down = blockIdx.x % rings.down;
@@ -38,7 +31,7 @@ template <class Engine, class S, class Out, int Slots, int Copies, class L> stru
 
   struct Slot { u32 row, block; };
   __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
-    const u32 number = lesser(thread + k * blockDim.x, rings.hashes - 1);
+    const u32 number = lesser(thread + k * rings.crew.hashers, rings.crew.hashes - 1);
     const u32 slow = rings.abreast.quotient(number), fast = number - slow * rings.abreast.size;
     return rings.do_lanes_go_along ? Slot{slow, fast} : Slot{fast, slow};
   }
@@ -68,94 +61,77 @@ template <class Engine, class S, class Out, int Slots, int Copies, class L> stru
     const u32 end = length + (takes_tail ? -(cell + length) % sector_bytes : 0);
     const u32 head = -(cell + begin) % vector_bytes, tail = (cell + end) % vector_bytes;
     copies[run] = {start + begin + head, cell + begin + head, end - tail - begin - head};
-    ends[run] = {{u8(head / unit), u8(tail / unit)}};
+    ends[run] = {u8(head), u8(tail)};
   }
 
-  // Of the runs from `begin` to `end`, by the last warps, which have the fewest copies to start.
-  __device__ __forceinline__ void store_ends(u32 begin, u32 end) const {
-    const u32 thread = blockDim.x - 1 - threadIdx.x, run = begin + thread / (2 * per_vector);
-    if (run >= end) return;
-    const Rings::Copy copy = copies[run];
-    const i32 step = thread % (2 * per_vector) - per_vector;
-    const i32 offset = step * unit + (step < 0 ? 0 : copy.bytes);
-    if (u32(step < 0 ? ~step : step) >= ends[run].counts[step >= 0]) return;
-    store_global(copy.out + offset, *shared_at<Bits>(copy.cell + offset));
-  }
-
-  __device__ __forceinline__ void store_common(RareTiles& rare) const {
-    describe_columns();
-    u32 blocks[Slots], row_cells[Slots], own_targets[Slots];
+  __device__ __forceinline__ void hash_tiles(Hasher<Engine, S, Out, Slots>& hasher) const {
+    u32 row_cells[Slots], own_targets[Slots];
     HASHRAND_UNROLL
     for (u32 k = 0; k < Slots; ++k) {
       const auto [row, block] = slot(threadIdx.x, k);
       const u64 position = mender.place(first + row * rings.columns).position;
-      blocks[k] = u32(position / per_block) + block;
+      hasher.blocks[k] = u32(position / per_block) + block;
       own_targets[k] = __cvta_generic_to_shared(&targets[1 + block].of_lead[position % per_block]);
       const u32 in_layer = rings.layer_rows.remainder(row);
       row_cells[k] = cells + (row - in_layer) * rings.group.size * unit;
       if (in_layer) row_cells[k] += u32(mender.place(in_layer * rings.columns).out);
       // Or each round would work them out again.
-      asm volatile("" : "+r"(blocks[k]), "+r"(row_cells[k]), "+r"(own_targets[k]));
+      asm volatile("" : "+r"(hasher.blocks[k]), "+r"(row_cells[k]), "+r"(own_targets[k]));
     }
-    const bool has_last_slot = threadIdx.x + (Slots - 1) * blockDim.x < rings.hashes;
-    const bool has_ends = rings.has_ends && !(yields_head && takes_tail);
-    const auto lookup = SharedLookup<typename S::Table>::load();
-    const StreamView<Engine> stream = {&fill.walk.address.key};
-    __syncthreads();
+    const bool has_last_slot = threadIdx.x + (Slots - 1) * rings.crew.hashers < rings.crew.hashes;
 
-    u32 run = from_lane(threadIdx.x / 32, 0);  // which shows the compiler that it is uniform
-    u32 round = 0, moved = 0, copied = 0;
+    u32 round = 0, moved = 0;
     HASHRAND_NO_UNROLL
     do {
-      bool is_rare = false;
-      HASHRAND_UNROLL
-      for (u32 k = 0; k < Slots; ++k) {
-        Out values[per_block];
-        const Block block = stream.block(join(blocks[k] + moved, rings.block_high), S::domain);
-        is_rare |= common_values(fill.sampler, block, 0, lookup, values);
+      hasher.hash(round, moved, [&](u32 k, const Bits* values) {
         const auto pairs =
             *shared_at<Vector<u32, per_block / 2>>(own_targets[k] + moved * sizeof(Targets));
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
           // One instruction picks a target from its pair, scales it and adds it.
           const u32 cell = __dp2a_lo(pairs.item[v / 2], unit << v % 2 * 8, row_cells[k]);
-          if (k + 1 < Slots || has_last_slot) *shared_at<Bits>(cell) = bit_cast<Bits>(values[v]);
+          if (k + 1 < Slots || has_last_slot) *shared_at<Bits>(cell) = values[v];
         }
-      }
-      rare.note(is_rare, round);
+      });
       moved += rings.blocks;
-      const u32 due = lesser(rings.group.quotient(moved * per_block - rings.delay), runs);
-      sync_with_copies();
-      HASHRAND_UNROLL
-      for (u32 k = 0; k < Copies && run < due; ++k, run += blockDim.x / 32) {
-        const Rings::Copy copy = copies[run];
-        if (is_elected()) start_copy(copy.cell, copy.out, copy.bytes);
-      }
-      commit_copies();
-      if (has_ends) store_ends(copied, due);
-      copied = due;
     } while (++round < rings.rounds);
-    finish_copies();
   }
 
-  // With a lane for each of the thread's values in that tile.
-  __device__ __forceinline__ void mend_tile(u32 thread, u32 round) const {
-    const u32 lane = threadIdx.x % 32;
-    const auto [row, block] = slot(thread, lane / per_block % Slots);
+  __device__ __forceinline__ void copy_tiles(Relay relay, u32 warp) const {
+    const bool has_ends = rings.has_ends && !(yields_head && takes_tail);
+    const u32 share = rings.crew.runs_per_warp, lane = threadIdx.x % 32;
+    u32 due = 0;
+    HASHRAND_NO_UNROLL
+    for (u32 round = 1; round <= rings.rounds; ++round) {
+      const u32 begin = due + warp * share;
+      due = lesser(rings.group.quotient(round * rings.blocks * per_block - rings.delay), runs);
+      const u32 count = begin < due ? lesser(due - begin, share) : 0;
+      relay.take();
+      start_copies(copies + begin, count);
+      if (has_ends && lane < count) {
+        const Copy copy = copies[begin + lane];
+        const auto [head, tail] = ends[begin + lane];
+        store_few<Bits>(copy.cell - head, copy.out - head, head);
+        store_few<Bits>(copy.cell + copy.bytes, copy.out + copy.bytes, tail);
+      }
+      relay.give_back();
+    }
+  }
+
+  __device__ __forceinline__ void mend(u32 thread, u32 round, u32 k, u32 v) const {
+    const auto [row, block] = slot(thread, k);
     const u64 start = first + row * rings.columns;
-    const u32 column = (round * rings.blocks + block) * per_block + lane % per_block;
+    const u32 column = (round * rings.blocks + block) * per_block + v;
     mender.fill(start + column - mender.place(start).position % per_block);
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int Copies, int... Known>
-__global__ void __launch_bounds__(most_band_threads, 2)
+template <class Engine, class S, class Out, int Slots, int... Known>
+__global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_rings(const __grid_constant__ CutFill<Rings, S> fill) {
-  const RingFill<Engine, S, Out, Slots, Copies, Layout<Known...>> own = {fill};
-  u8 tiles[most_band_tiles];
-  RareTiles rare = {tiles};
-  own.store_common(rare);
-  rare.mend([&](u32 thread, u32 round) { own.mend_tile(thread, round); });
+  const RingFill<Engine, S, Out, Slots, Layout<Known...>> own = {fill};
+  own.describe_columns();
+  relay_tiles<Engine, Out, Slots>(fill, own);
 }
 
 }  // namespace hashrand

@@ -5,8 +5,8 @@
 
 namespace hashrand {
 
-// Any element's true value may be stored at any time. The warp whose loop stores another one mends
-// it afterwards.
+// Any element's true value may be stored at any time. The warp or thread block whose loop stores
+// another one mends it afterwards.
 template <class Engine, class S, class Out, class L> struct Mender {
   const Walk& walk;
   const S& sampler;
@@ -60,12 +60,24 @@ struct RareTiles {
     if (is_rare) tiles[count++] = u8(tile);
   }
 
-  // A whole warp calls mend_tile(thread, tile) for each, after all of the thread block's stores.
-  template <class MendTile> __device__ __forceinline__ void mend(MendTile mend_tile) {
-    __syncthreads();
-    for (u32 lanes; (lanes = __ballot_sync(~0u, count));) {
-      const u32 lane = threadIdx.x % 32, owner = __ffs(lanes) - 1;
-      mend_tile(threadIdx.x - lane + owner, from_lane(lane == owner ? tiles[--count] : 0, owner));
+  // After all of the thread block's stores, it shares out the calls of mend_value(thread, tile, i)
+  // for each i below `Values`.
+  template <u32 Values, class Mend> __device__ __forceinline__ void mend(Mend mend_value) {
+    struct Entry { u16 thread, tile; };
+    constexpr u32 room = 128;
+    __shared__ Entry entries[room];
+    __shared__ u32 listed;
+    while (__syncthreads_or(count)) {
+      if (!threadIdx.x) listed = 0;
+      __syncthreads();
+      for (u32 entry; count && (entry = atomicAdd(&listed, 1)) < room;) {
+        entries[entry] = {u16(threadIdx.x), tiles[--count]};
+      }
+      __syncthreads();
+      HASHRAND_NO_UNROLL
+      for (u32 i = threadIdx.x; i < lesser(listed, room) * Values; i += blockDim.x) {
+        mend_value(entries[i / Values].thread, entries[i / Values].tile, i % Values);
+      }
     }
   }
 };

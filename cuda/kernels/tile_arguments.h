@@ -94,36 +94,47 @@ struct Planes {
   u32 down, across, tiles;  // in a plane, and in all
 };
 
-// Of a thread block of fill_bands, fill_rings or fill_boxes.
-inline constexpr u32 most_band_threads = 384, most_band_tiles = 256;
+// The threads of a block of fill_bands, fill_rings or fill_boxes. Those after the hashers copy.
+struct Crew {
+  static constexpr u32 most_hashers = 768, most_copiers = 128;
+  static constexpr u32 most_threads = most_hashers + most_copiers;  // on a processor, too
+
+  u32 hashers, hashes;  // of a tile
+  u32 runs_per_warp;    // that copies, and has a lane for each
+  u32 block_high;       // every counter has that upper word
+};
+
+inline constexpr u32 most_band_tiles = 256;  // of such a thread block
+
+// Of whole vectors, from shared memory to the result.
+struct alignas(16) Copy { u64 out; u32 cell, bytes; };
 
 // The same walk as bands of columns, which have all of a plane's rows.
 struct Bands {
+  Crew crew;
   u64 plane;           // its elements
   u64 lap, lap_bytes;  // to a thread block's next band, which lies alike in a later plane
   SmallDivisor rows;
   u32 length, rounds;        // of a band, in elements and in tiles; a plane's last may be shorter
   u32 of_plane, laps;        // the bands of a plane, and of a thread block
-  u32 hashes, buffer_bytes;  // of a tile
-  u32 block_step, lap_blocks, block_high;  // every counter has that upper word
+  u32 buffer_bytes, block_step, lap_blocks;
 };
 
 // A walk as [plane][row][column]. Positions are consecutive from column to column. The rows of a
 // `group` of columns fill a run of memory, in layers that each have some rows of all those columns.
 struct Rings {
-  // The whole vectors of a run that are a band's, and the values before and after them.
-  struct alignas(16) Copy { u64 out; u32 cell, bytes; };
-  struct Ends { u8 counts[2]; };
+  struct Ends { u8 head, tail; };  // the bytes of a run before its copy, and after it
 
+  Crew crew;
   u64 rows, columns;  // of a plane
   SmallDivisor group, layer_rows;
   SmallDivisor abreast;  // the rows of a tile, or its blocks of each if lanes go along them
   SmallDivisor ring;     // the runs in shared memory
   u32 tile_rows, last_rows;  // if tiles overlap, they hash some more, to end with whole sectors
-  u32 blocks, hashes;        // of a row of a tile, and of the tile
+  u32 blocks;                // of a row of a tile
   u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
   u32 down, across;          // the bands of a plane
-  u32 delay, block_high;     // the most lead of a row, and the upper word of every counter
+  u32 delay;                 // the most lead of a row
   u32 pitch, targets_at, copies_at, ends_at;  // bytes of shared memory
   bool overlaps, has_ends, do_lanes_go_along;
 };
@@ -132,8 +143,6 @@ struct Rings {
 // the ones that are faster in memory, so each of a box's runs goes on in the next box. A box is
 // hashed in lines of consecutive positions.
 struct Boxes {
-  static constexpr u32 run_lanes = 4;  // that see to a run's ends
-
   // In the walk's elements, and in bytes of shared memory, which lie in sectors as the result does.
   struct Offsets { u64 index; u32 cell; };
   struct Axis { Divisor by; u32 extent, cell; u64 index; };
@@ -163,15 +172,25 @@ struct Boxes {
     }
   }
 
+  // Neighbouring lanes take blocks whose values are neighbours in memory, as far as there are any.
+  HASHRAND_FN u32 spread(u32 number, u32 per_block) const {
+    if (number >= spread_hashes) return number;
+    const u32 each = spread_positions / per_block, rows = spread_rows.size;
+    const u32 turn = spread_rows.quotient(number), row = number - turn * rows;
+    if (turn < each) return row / per_block * spread_positions + row % per_block * each + turn;
+    const u32 extra = (number - each * rows) * per_block, later = spread_rows.quotient(extra);
+    return (extra - later * rows) / per_block * spread_positions + each * per_block + later;
+  }
+
+  Crew crew;
   u64 way;            // the elements of a whole plane that one run moves through
   u64 layers, layer;  // along the axis of a thread block's laps, and the elements of one
-  u64 lap_bytes, repeat_bytes;
+  u64 lap_bytes;
   u32 bands, rounds;  // of a plane, and of each but its last band
   u32 apart;          // layers from lap to lap
-  u32 block_step, lap_blocks, block_high;  // every counter has that upper word
+  u32 block_step, lap_blocks;
   u32 run_length, run_count;
-  u32 runs_abreast, kinds_abreast, repeat_cell;  // along the first axis of `runs`
-  u32 line_length, hashes;
+  u32 line_length;
   SmallDivisor blocks;  // of a line
   // The first hashes, as rows whose first values are neighbours in memory.
   SmallDivisor spread_rows;

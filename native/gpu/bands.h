@@ -14,11 +14,11 @@ class BandCut {
 
  private:
   struct Tile {
-    u32 threads, slots;
+    Team team;
     u64 blocks;  // of each row
   };
 
-  void consider(u32 threads, u32 slots);
+  void consider(Team team);
   Course course(const Tile& tile) const;
   u64 buffer_bytes(const Tile& tile) const;
 

@@ -62,6 +62,14 @@ u64 StridedFill::most_lead(u32 axes, u64 strides) const {
   return origin.position % unit + per_block - unit;
 }
 
+u32 StridedFill::lead_at(u64 index) const {
+  u64 position = origin.position;
+  for (u64 a = walk.axes; a-- && index; index /= walk.shape[a]) {
+    position += index % walk.shape[a] * walk.position_strides[a];
+  }
+  return u32(position & (per_block - 1));
+}
+
 PlaneCut::PlaneCut(const StridedFill& fill) {
   const hashrand::Walk& walk = fill.walk;
   const Context& context = *fill.queue.context;
@@ -78,7 +86,7 @@ PlaneCut::PlaneCut(const StridedFill& fill) {
       is_whole ? rows * itemsize : (Planes::tile_rows + spare) * itemsize + sector_bytes;
   const u64 span = fill.slots() * per_block;
   // Beside its columns, a buffer has a sector in front, one for its shift and one for rounding.
-  const u64 room = (room_for_cells(context) / 2 - 3 * sector_bytes) / column_bytes - lead;
+  const u64 room = (room_for_cells(context, 2) / 2 - 3 * sector_bytes) / column_bytes - lead;
   const u64 widest = room / span * span;
   if (widest <= lead) return;
   // Tiles of like widths keep the thread blocks equally busy.
@@ -103,6 +111,7 @@ PlaneCut::PlaneCut(const StridedFill& fill) {
   const u64 lanes = is_whole ? rows : round_up(rows, 32);
   const u64 values = round_up(columns + across * lead, span) * lanes;
   cost = 0.97 * double(values + 250 * per_block * across * down) / double(rows * columns);
+  if (fill.per_vector < per_block) cost *= 0.6;  // the others are slow with two vectors a hash
   // Its arithmetic hides split sectors.
   if (itemsize == 8 && !fill.plan.sampler->is_light) cost *= 2;
 }
@@ -143,8 +152,8 @@ StripCut::StripCut(const StridedFill& fill) {
   // As if it had the widest strips, since a small fill slows the other cuts more.
   const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block);
   const u64 abreast = warps_for(fewest) * 32 * fill.per_vector * fill.per_block;
-  const double each = has_leads ? 0.9 * double(steps + 1) : 0.82 * (double(steps) + 0.6);
-  cost = each * double(abreast) / double(walk.count);
+  const double each = has_leads ? 0.93 * double(steps + 1) : 0.86 * (double(steps) + 0.6);
+  cost = each * double(abreast) / double(walk.count) * (fill.is_bound_by_memory() ? 0.9 : 1);
 }
 
 void StripCut::launch(const StridedFill& fill) const {

@@ -50,6 +50,9 @@ struct StridedFill {
   // may also start at multiples of `strides` along them.
   u64 most_lead(u32 axes, u64 strides = 0) const;
 
+  // How far the walk's element comes after the start of its block.
+  u32 lead_at(u64 index) const;
+
   // Whether it suits the kernels that copy a band of tiles out of shared memory, and they might
   // repay the search for a cut. Their counters all have one upper word.
   bool may_copy_bands() const;
@@ -60,13 +63,8 @@ struct StridedFill {
     return hashrand::most_band_tiles / (plan.sampler->is_light ? 4 : 1);
   }
 
-  // Visits the threads and slots that a thread block of those kernels may have.
-  template <class Visit> void for_each_team(u32 fewest_threads, Visit visit) const {
-    const u32 usual = slots(), leeway = usual / 4;
-    for (u32 threads = fewest_threads; threads <= hashrand::most_band_threads; threads += 128) {
-      for (u32 slots = usual - leeway; slots <= usual + leeway; ++slots) visit(threads, slots);
-    }
-  }
+  // Then its arithmetic hides no waits.
+  bool is_bound_by_memory() const { return plan.sampler->is_light && itemsize >= 4; }
 
   double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
 

@@ -47,11 +47,11 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
   group.push_back(fill_tiles(engine, sampler, dtype, indices, slots, mode, indices < 0, turn == 1));
   if (turn % 2) {
     group.push_back(fill_planes(engine, sampler, dtype, slots, turn - 2, layout));
-    group.push_back(fill_rings(engine, sampler, dtype, slots, turn, layout));
+    group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, layout));
     group.push_back(fill_strips(engine, sampler, dtype, turn - 2, turn == 3, layout));
   } else {
-    group.push_back(turn ? fill_bands(engine, sampler, dtype, slots, layout)
-                         : fill_boxes(engine, sampler, dtype, slots, 1, 2, layout));
+    const char* const relayed = turn ? "fill_bands" : "fill_boxes";
+    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, layout));
     group.push_back(turn ? fill_windows(engine, sampler, dtype, slots, layout)
                          : fill_runs(engine, sampler, dtype, layout));
   }

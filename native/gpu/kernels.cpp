@@ -73,22 +73,9 @@ Kernel fill_planes(int engine, const Sampler& sampler, Storage dtype, int slots,
   return with(kernel.with({slots, spare}), layout);
 }
 
-Kernel fill_rings(int engine, const Sampler& sampler, Storage dtype, int slots, int copies,
-                  const Layout& layout) {
-  const Kernel kernel = filling("fill_rings", "fill_rings", engine, sampler, dtype);
-  return with(kernel.with({slots, copies}), layout);
-}
-
-Kernel fill_boxes(int engine, const Sampler& sampler, Storage dtype, int slots, int passes,
-                  int repeats, const Layout& layout) {
-  const Kernel kernel = filling("fill_boxes", "fill_boxes", engine, sampler, dtype);
-  return with(kernel.with({slots, passes, repeats}), layout);
-}
-
-Kernel fill_bands(int engine, const Sampler& sampler, Storage dtype, int slots,
-                  const Layout& layout) {
-  const Kernel kernel = filling("fill_bands", "fill_bands", engine, sampler, dtype);
-  return with(kernel.with({slots}), layout);
+Kernel fill_by_relay(const char* name, int engine, const Sampler& sampler, Storage dtype, int slots,
+                     const Layout& layout) {
+  return with(filling(name, name, engine, sampler, dtype).with({slots}), layout);
 }
 
 Kernel fill_strips(int engine, const Sampler& sampler, Storage dtype, int spare, bool has_leads,

@@ -64,10 +64,9 @@ Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int sl
                   bool is_near, bool is_run);
 Kernel fill_planes(int engine, const Sampler&, Storage dtype, int slots, int spare,
                    const Layout&);
-Kernel fill_rings(int engine, const Sampler&, Storage dtype, int slots, int copies, const Layout&);
-Kernel fill_boxes(int engine, const Sampler&, Storage dtype, int slots, int passes, int repeats,
-                  const Layout&);
-Kernel fill_bands(int engine, const Sampler&, Storage dtype, int slots, const Layout&);
+// The name is fill_bands, fill_rings or fill_boxes.
+Kernel fill_by_relay(const char* name, int engine, const Sampler&, Storage dtype, int slots,
+                     const Layout&);
 Kernel fill_strips(int engine, const Sampler&, Storage dtype, int spare, bool has_leads,
                    const Layout&);
 Kernel fill_windows(int engine, const Sampler&, Storage dtype, int slots, const Layout&);

@@ -1,17 +1,16 @@
 // Sorts a layout's axes into the planes, rows and columns of fill_rings, and fits a tile to them.
 #include "rings.h"
 
-#include "strided.h"
-
 namespace native::gpu {
 namespace {
 
+using hashrand::Copy;
 using hashrand::Rings;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 using hashrand::vector_bytes;
 
-constexpr u64 bytes_to_copy_a_run = sizeof(Rings::Copy) + sizeof(Rings::Ends);
+constexpr u64 bytes_to_copy_a_run = sizeof(Copy) + sizeof(Rings::Ends);
 constexpr u64 fewest_rows = 16;  // that repay working out where a column lies
 
 }  // namespace
@@ -46,9 +45,7 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
       roles.of_rows |= bit, roles.rows *= walk.shape[axis];
     }
   }
-  const u64 room = room_for_cells(*fill_.queue.context) / 3;  // a ring has that many runs at least
-  const u64 most_rows = std::min(roles.rows, room / (roles.group * fill_.itemsize));
-  if (shared_axes || bytes < 4 * sector_bytes || most_rows < fewest_rows) return;
+  if (shared_axes || bytes < 4 * sector_bytes) return;
   u64 starts = fill_.pointers.out | bytes;
   for (; axis >= 0; --axis) starts |= walk.out.strides[axis];
   roles.are_runs_aligned = starts % sector_bytes == 0;
@@ -56,11 +53,12 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
 
   // With less than a group, a run would take longer to copy than a round lasts.
   const u64 narrowest = std::max<u64>(ceiling(roles.group, fill_.per_block), 2);
-  fill_.for_each_team(256, [&](u32 threads, u32 slots) {
-    const u64 fewest = std::max(threads * slots / most_rows, narrowest);
-    for (u64 more = 0; more < 7; ++more) {
-      consider(roles, threads, slots, fewest + more * (fewest / 8 + 1));
-    }
+  for_each_team(fill_, [&](Team team) {
+    const u64 room = team.room(*fill_.queue.context) / 3;  // a ring has that many runs at least
+    const u64 most_rows = std::min(roles.rows, room / (roles.group * fill_.itemsize));
+    if (most_rows < fewest_rows) return;
+    const u64 fewest = std::max(team.hashes() / most_rows, narrowest);
+    for (u64 more = 0; more < 7; ++more) consider(roles, team, fewest + more * (fewest / 8 + 1));
   });
 }
 
@@ -87,46 +85,51 @@ std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most) c
 // With a block to spare on either side.
 u64 RingCut::bytes_of_targets(u64 columns) const {
   const u64 cells = (columns + 2 * fill_.per_block) * fill_.per_block;
-  return round_up(cells * sizeof(hashrand::u16), sizeof(Rings::Copy));
+  return round_up(cells * sizeof(hashrand::u16), sizeof(Copy));
 }
 
-void RingCut::consider(const Roles& roles, u32 threads, u32 slots, u64 blocks) {
+void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   const u64 per_block = fill_.per_block, itemsize = fill_.itemsize, per_sector = fill_.per_sector;
   const u64 group = roles.group, step = blocks * per_block;
-  const std::optional<Rows> rows = share_rows(roles, threads * slots / blocks);
-  if (!rows || (rows->own + rows->overlap) * blocks <= threads * (slots - 1)) return;
-  const u64 runs_at_once = ceiling(step, group), copies = ceiling(runs_at_once, threads / 32);
-  const u64 lanes_for_ends = rows->has_ends ? runs_at_once * 2 * vector_bytes / itemsize : 0;
-  if (copies > 4 || lanes_for_ends > threads) return;
+  const u64 runs_at_once = ceiling(step, group);
+  if (runs_at_once > team.most_runs()) return;
+  const std::optional<Rows> rows = share_rows(roles, team.hashes() / blocks);
+  if (!rows || (rows->own + rows->overlap) * blocks <= team.hashes() - team.hashers) return;
+
+  const u64 strips = fill_.walk.count / (roles.rows * roles.columns) * rows->down;
+  // Columns of several axes lie far apart, which is slow unless many thread blocks share them.
+  const bool is_scattered = __builtin_popcount(roles.of_columns) > 1 && rows->down < 16;
+  const double each_hash = 0.83 + (group > 24 ? 0.08 : 0) + (is_scattered ? 0.04 : 0);
+  const double hashing = each_hash * team.time_to_hash((rows->own + rows->overlap) * blocks);
+  const double least = fill_.cost_of(hashing * double(strips * roles.columns) / double(step));
+  if (least >= std::min(cost, fill_.to_beat)) return;
 
   // One tile's runs are copied while the next one's are written. A target has 16 bits.
   const u64 ring = (2 * step + roles.delay - 2) / group + 2;
   const u64 cells = round_up(rows->own + rows->overlap, roles.layer_rows) * group;
   const u64 pitch = round_up(cells + per_sector - 1, per_sector) * itemsize;
   const Context& context = *fill_.queue.context;
-  const u64 room = room_for_cells(context);
+  const u64 room = team.room(context);
   const u64 fixed = ring * pitch + bytes_of_targets(step + 2 * per_block);
   const u64 each = group * per_block * sizeof(hashrand::u16) + bytes_to_copy_a_run;
   if (ring * pitch / itemsize >> 16 || fixed + each > room) return;
-  const u64 most_rounds = fill_.plan.sampler->is_light ? 24 : 64;
+  const u64 most_rounds = fill_.plan.sampler->is_light ? 24 : team.is_alone() ? 200 : 64;
   const u64 most_runs = std::min((room - fixed) / each, (most_rounds * step - roles.delay) / group);
 
   // A few more bands may keep all processors busy to the end.
-  const Wave wave = wave_of(context, threads, fixed + most_runs * each);
+  const Wave wave = team.wave(context, runs_at_once, fixed + most_runs * each);
   const u64 runs = roles.columns / group;
-  const u64 strips = fill_.walk.count / (roles.rows * roles.columns) * rows->down;
   const u64 wanted = round_up(ceiling(runs, most_runs) * strips, wave.blocks) / strips;
   const u64 width = ceiling(runs, wanted) * group, bands = strips * ceiling(roles.columns, width);
   const u64 rounds = ceiling(width + roles.delay, step);
 
   const double splits = !rows->has_ends ? 0 : rows->overlap ? 1.0 / double(rows->down) : 1;
-  const double copying = (3 + splits * split_run_bytes / vector_bytes) * step / double(group);
-  const double hashing = (0.88 + 0.16 / slots + (group > 24 ? 0.2 : 0)) * threads * slots;
-  const double all_rounds = double(wave.as_long_as(bands)) * (double(rounds) + 0.2);
-  const double price = fill_.cost_of(all_rounds * (hashing + copying));
+  const double copying = (1 + splits * split_run_bytes / vector_bytes) * step / double(group);
+  const double band = double(rounds) * (hashing + copying) + team.time_to_start();
+  const double price = fill_.cost_of(double(wave.as_long_as(bands)) * band) * team.slowdown(wave);
   if (price >= cost || bands >> 31) return;
   cost = price;
-  tile_ = {roles, threads, slots, blocks, *rows, ring, pitch, copies, width, rounds, bands};
+  tile_ = {roles, team, blocks, *rows, ring, pitch, width, rounds, bands};
 }
 
 void RingCut::sort_axes(hashrand::Walk& sorted) const {
@@ -147,11 +150,12 @@ void RingCut::sort_axes(hashrand::Walk& sorted) const {
 }
 
 void RingCut::launch(const StridedFill& fill) const {
-  const auto& [roles, threads, slots, blocks, rows, ring, pitch, copies, width, rounds, bands] =
-      tile_;
+  const auto& [roles, team, blocks, rows, ring, pitch, width, rounds, bands] = tile_;
   const u64 lines = rows.own + rows.overlap, runs = width / roles.group;
   const i64 row_bytes = fill.walk.out.strides[31 - __builtin_clz(roles.of_rows)];
+  const u64 runs_at_once = ceiling(blocks * fill.per_block, roles.group);
   Rings rings;
+  rings.crew = team.crew(fill, blocks * lines, runs_at_once);
   rings.rows = roles.rows, rings.columns = roles.columns;
   rings.group = SmallDivisor::of(roles.group);
   rings.layer_rows = SmallDivisor::of(roles.layer_rows);
@@ -160,20 +164,18 @@ void RingCut::launch(const StridedFill& fill) const {
   rings.ring = SmallDivisor::of(ring);
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last), rings.down = u32(rows.down);
   rings.overlaps = rows.overlap, rings.has_ends = rows.has_ends;
-  rings.blocks = u32(blocks), rings.hashes = u32(blocks * lines);
+  rings.blocks = u32(blocks), rings.delay = u32(roles.delay);
   rings.width = u32(width), rings.rounds = u32(rounds);
   rings.across = u32(ceiling(roles.columns, width));
-  rings.delay = u32(roles.delay), rings.block_high = fill.upper_word();
   rings.pitch = u32(pitch), rings.targets_at = u32(ring * pitch);
   rings.copies_at = u32(rings.targets_at + bytes_of_targets(rounds * blocks * fill.per_block));
-  rings.ends_at = u32(rings.copies_at + runs * sizeof(Rings::Copy));
+  rings.ends_at = u32(rings.copies_at + runs * sizeof(Copy));
 
   auto argument = fill.argument(rings);
   sort_axes(argument->walk);
-  const Kernel kernel = kernels::fill_rings(fill.origin.engine, *fill.plan.sampler, fill.plan.dtype,
-                                            slots, copies, layout_of(fill.plan));
   const u32 bytes = u32(rings.copies_at + runs * bytes_to_copy_a_run);
-  SharingKernel(fill.queue, kernel, threads, bytes).launch(bands, &argument);
+  const Kernel kernel = team.kernel("fill_rings", fill);
+  SharingKernel(fill.queue, kernel, team.threads(runs_at_once), bytes).launch(bands, &argument);
 }
 
 }  // namespace native::gpu

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "cuts.h"
+#include "crews.h"
 
 namespace native::gpu {
 
@@ -28,15 +28,15 @@ class RingCut {
 
   struct Tile {
     Roles roles;
-    u32 threads, slots;
+    Team team;
     u64 blocks;  // of each row
     Rows rows;
-    u64 ring, pitch, copies;
+    u64 ring, pitch;
     u64 width, rounds, bands;
   };
 
   void consider(Roles roles, u32 shared_axes);
-  void consider(const Roles& roles, u32 threads, u32 slots, u64 blocks);
+  void consider(const Roles& roles, Team team, u64 blocks);
   std::optional<Rows> share_rows(const Roles& roles, u64 most) const;
   u64 bytes_of_targets(u64 columns) const;
   void sort_axes(hashrand::Walk& sorted) const;

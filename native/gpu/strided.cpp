@@ -57,10 +57,15 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
   return launch_cheapest<RunCut, StripCut, WindowCut, PlaneCut, BandCut, BoxCut, RingCut>(fill);
 }
 
+Wave Wave::of(const Context& context, u64 resident) {
+  const u64 processors = std::min<u64>(context.processors, tuning.most_processors);
+  return {processors, resident * processors};
+}
+
 SharingKernel::SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads, u32 shared_bytes)
     : queue_(queue), function_(queue.context->function(kernel, queue.embedder)), threads_(threads),
       shared_bytes_(shared_bytes) {
-  const int room = room_for_cells(*queue.context);
+  const int room = room_for_cells(*queue.context, 1);
   if (shared_bytes) check(cu.FuncSetAttribute(function_, most_dynamic_shared_bytes, room));
 }
 
@@ -68,8 +73,7 @@ Wave SharingKernel::wave() const {
   int resident;
   check(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&resident, function_, threads_,
                                                      shared_bytes_));
-  const u64 processors = queue_.context->processors;
-  return {processors, resident * processors};
+  return Wave::of(*queue_.context, resident);
 }
 
 void SharingKernel::launch(u64 blocks, const void* argument) const {

@@ -10,14 +10,16 @@ namespace native::gpu {
 bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
                   const Pointers& pointers);
 
-// Beside a table and a kernel's other arrays. Two thread blocks then fit on an H100's processor.
-inline u32 room_for_cells(const Context& context) {
-  return std::min(context.shared_bytes, 113 << 10) - (36 << 10);
+// For each of so many thread blocks on an H100's processor, beside a table and other arrays.
+inline u32 room_for_cells(const Context& context, int resident) {
+  return std::min(context.shared_bytes, (228 / resident - 1) << 10) - (36 << 10);
 }
 
 // The thread blocks that a GPU runs at once.
 struct Wave {
   u64 processors, blocks;
+
+  static Wave of(const Context& context, u64 resident);
 
   // How many would take as long as these. A last few leave processors idle, or too little to do.
   u64 as_long_as(u64 count) const {
@@ -25,13 +27,6 @@ struct Wave {
     return even + (even % blocks ? processors / 2 : 0);
   }
 };
-
-// As expected of a kernel that is not loaded yet, and has a table.
-inline Wave wave_of(const Context& context, u32 threads, u64 shared_bytes) {
-  const u64 with_room = context.shared_bytes / (shared_bytes + (34 << 10));
-  const u64 resident = std::clamp<u64>(with_room, 1, 2 * hashrand::most_band_threads / threads);
-  return {u64(context.processors), resident * context.processors};
-}
 
 // A kernel with dynamic shared memory, ready for its launch.
 class SharingKernel {

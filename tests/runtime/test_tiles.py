@@ -29,9 +29,16 @@ def tile_small_fills(tune):
     tune(least_tiled=0, tiles_per_try=0)
 
 
-@pytest.fixture(params=KERNELS)
+# Only a long fill would give a thread block a processor to itself, and many tiles.
+@pytest.fixture(
+    params=[(kernel, 0) for kernel in KERNELS] + [("bands", 640), ("rings", 768), ("boxes", 768)],
+    ids=lambda choice: f"{choice[0]} of {choice[1]} hashers" if choice[1] else choice[0],
+)
 def each_kernel(request, tune):
-    tune(strided_kernel=KERNELS.index(request.param))
+    kernel, hashers = request.param
+    tune(strided_kernel=KERNELS.index(kernel))
+    if hashers:
+        tune(hashers=hashers, most_processors=3)
 
 
 @pytest.fixture(
@@ -112,6 +119,8 @@ def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
         ((23, 5001, 29), (2, 1, 0)),
         ((100_003, 3, 5), (2, 1, 0)),
         ((30_001, 9, 14), (0, 2, 1)),
+        ((7, 61, 201, 31), (1, 0, 3, 2)),
+        ((4, 6711, 2, 50), (1, 0, 3, 2)),
     ],
 )
 def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, shape, order):
@@ -157,9 +166,11 @@ def test_every_sampler_in_tiles_that_are_copied(case, tune, kernel, shape):
 @pytest.mark.parametrize(
     ("kernel", "plane"), [("bands", (35, 99)), ("boxes", (347, 10)), ("boxes", (347, 30))]
 )
-@pytest.mark.parametrize("step", [-1, 3])
-def test_a_thread_block_takes_bands_of_planes_that_lie_apart(draw, tune, kernel, plane, step):
-    tune(strided_kernel=KERNELS.index(kernel))
+@pytest.mark.parametrize(("step", "hashers"), [(-1, 0), (3, 0), (-1, 640)])
+def test_a_thread_block_takes_bands_of_planes_that_lie_apart(
+    draw, tune, kernel, plane, step, hashers
+):
+    tune(strided_kernel=KERNELS.index(kernel), hashers=hashers)
     shape, key = (2501 * abs(step), *plane), slice(None, None, step)
     host = np.ones((2501, plane[1] * plane[0] + 3), draw.dtype)
     gpu = to_device(host, "cuda")

@@ -1,0 +1,130 @@
+// What fill_bands, fill_rings and fill_boxes share. Most warps of a thread block hash one tile
+// after another into shared memory, and the last few copy them out. Those that hash need not keep
+// in step, so one thread block with large tiles can keep a processor busy.
+#pragma once
+
+#include "bulk_copy.cuh"
+#include "layout.cuh"
+#include "mend.cuh"
+#include "tile_arguments.h"
+
+namespace hashrand {
+
+// A barrier in shared memory, with a phase for each tile.
+struct TileBarrier {
+  u32 address;
+
+  __device__ __forceinline__ void expect(u32 threads) const {
+    HASHRAND_BULK("mbarrier.init.shared.b64 [%0], %1;" : : "r"(address), "r"(threads));
+  }
+  __device__ __forceinline__ void arrive() const {
+    HASHRAND_BULK("mbarrier.arrive.shared.b64 _, [%0];" : : "r"(address));
+  }
+  __device__ __forceinline__ void await(u32 parity) const {
+    HASHRAND_BULK("{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1;"
+                  "  @!p bra again; }"
+                  :
+                  : "r"(address), "r"(parity));
+  }
+};
+
+// Passes tiles from the threads that hash to those that copy.
+struct Relay {
+  TileBarrier hashed, copied;
+  u32 parity = 1;  // of the last tile's phase
+
+  // It is ready after the thread block's next barrier.
+  static __device__ __forceinline__ Relay make(u32 hashers) {
+    __shared__ u64 barriers[2];
+    // Without the shuffle, each round would work it out again.
+    const u32 address = from_lane(u32(__cvta_generic_to_shared(barriers)), 0);
+    const Relay relay = {{address}, {address + u32(sizeof(u64))}};
+    if (!threadIdx.x) relay.hashed.expect(hashers), relay.copied.expect(blockDim.x - hashers);
+    return relay;
+  }
+
+  // After it, the thread may write over the tile before this one. The first wait implies the
+  // second, but racecheck follows no order through a third thread.
+  __device__ __forceinline__ void hand_over() {
+    show_to_copies();
+    copied.await(parity), hashed.await(parity);
+    hashed.arrive();
+    parity ^= 1;
+  }
+
+  __device__ __forceinline__ void take() {
+    hashed.await(parity ^= 1);
+    __syncwarp();
+  }
+
+  __device__ __forceinline__ void give_back() const {
+    commit_copies(), wait_until_read();
+    copied.arrive();
+  }
+};
+
+// A thread's part in each tile.
+template <class Engine, class S, class Out, int Slots> struct Hasher {
+  static constexpr u32 per_block = values_per_block<S>;
+
+  const S& sampler;
+  const StreamView<Engine> stream;
+  const SharedLookup<typename S::Table> lookup;
+  const u32 block_high;
+  const bool has_last_slot;  // in any lane
+  Relay relay;
+  RareTiles& rare;
+  u32 blocks[Slots];  // of the first tile
+
+  // Calls store(slot, values). With a loop, each slot would load the round keys again.
+  template <class Store> __device__ __forceinline__ void hash(u32 tile, u32 moved, Store store) {
+    bool is_rare = false;
+    HASHRAND_UNROLL
+    for (u32 k = 0; k < Slots && (k + 1 < Slots || has_last_slot); ++k) {
+      Vector<Out, per_block> values;
+      const Block block = stream.block(join(blocks[k] + moved, block_high), S::domain);
+      is_rare |= common_values(sampler, block, 0, lookup, values.item);
+      store(k, bit_cast<Vector<BitsOf<Out>, per_block>>(values).item);
+    }
+    rare.note(is_rare, tile);
+    relay.hand_over();
+  }
+};
+
+// By the whole warp. The compiler's own loop over lanes would wait for each copy's operands.
+__device__ __forceinline__ void start_copies(const Copy* copies, u32 count) {
+  if (!is_elected()) return;
+#pragma unroll 4
+  for (u32 i = 0; i < count; ++i) {
+    const Copy copy = copies[i];
+    start_copy(copy.cell, copy.out, copy.bytes);
+  }
+}
+
+// A `part` has hash_tiles(hasher), copy_tiles(relay, warp) and mend(thread, tile, slot, value).
+template <class Engine, class Out, int Slots, class Cut, class S, class Part>
+__device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
+  const Crew& crew = fill.cut.crew;
+  const Relay relay = Relay::make(crew.hashers);
+  const auto lookup = SharedLookup<typename S::Table>::load();
+  __syncthreads();
+  u8 tiles[most_band_tiles];
+  RareTiles rare = {tiles};
+  const u32 first = from_lane(threadIdx.x, 0);  // which shows the compiler that it is uniform
+  if (first < crew.hashers) {
+    const bool has_last_slot = first + (Slots - 1) * crew.hashers < crew.hashes;
+    const StreamView<Engine> stream = {&fill.walk.address.key};
+    Hasher<Engine, S, Out, Slots> hasher = {fill.sampler,  stream, lookup, crew.block_high,
+                                            has_last_slot, relay,  rare};
+    part.hash_tiles(hasher);
+  } else {
+    part.copy_tiles(relay, (first - crew.hashers) / 32);
+    finish_copies();
+  }
+  constexpr u32 per_block = values_per_block<S>;
+  rare.mend<Slots * per_block>([&](u32 thread, u32 tile, u32 value) {
+    part.mend(thread, tile, value / per_block, value % per_block);
+  });
+}
+
+}  // namespace hashrand

@@ -1,0 +1,69 @@
+// The thread blocks that fill_bands, fill_rings and fill_boxes may have.
+#pragma once
+
+#include "core/tuning.h"
+#include "cuts.h"
+#include "strided.h"
+
+namespace native::gpu {
+
+// Times are in hashes.
+struct Team {
+  u32 hashers, slots;
+
+  u64 hashes() const { return hashers * slots; }
+
+  // It then has room for runs twice as long, but its processor idles while it starts and ends.
+  bool is_alone() const { return 2 * hashers > hashrand::Crew::most_hashers; }
+  u64 room(const Context& context) const { return room_for_cells(context, is_alone() ? 1 : 2); }
+
+  u64 most_runs() const { return hashers / 192 * 32; }  // of a tile
+  u32 threads(u64 runs) const { return u32(hashers + std::min(32 * runs, most_runs())); }
+
+  Kernel kernel(const char* name, const StridedFill& fill) const {
+    const Plan& plan = fill.plan;
+    return kernels::fill_by_relay(name, fill.origin.engine, *plan.sampler, plan.dtype, slots,
+                                  layout_of(plan));
+  }
+
+  hashrand::Crew crew(const StridedFill& fill, u64 hashes, u64 runs) const {
+    const u64 warps = (threads(runs) - hashers) / 32;
+    return {hashers, u32(hashes), u32(ceiling(runs, warps)), fill.upper_word()};
+  }
+
+  // As expected of a kernel that is not loaded yet, and has a table.
+  Wave wave(const Context& context, u64 runs, u64 shared_bytes) const {
+    const u64 with_room = context.shared_bytes / (shared_bytes + (34 << 10));
+    const u64 most = hashrand::Crew::most_threads / threads(runs);
+    return Wave::of(context, std::clamp<u64>(with_room, 1, most));
+  }
+
+  // Fewer warps on a processor hide less of each other's waits.
+  double slowdown(const Wave& wave) const {
+    const double resident = double(wave.blocks / wave.processors * hashers);
+    return 1.1 - 0.1 * resident / hashrand::Crew::most_hashers;
+  }
+
+  // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
+  // tile takes a third of a hash, or less of a slow engine's, which has one slot.
+  double time_to_hash(u64 count) const {
+    const u64 busy = round_up(count, 32);
+    return double(busy) + double(hashes() - busy) / slots + (slots > 1 ? 0.33 : 0.12) * hashers;
+  }
+
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.7 : 1); }
+};
+
+// The likeliest come first, since a low cost cuts the search for the others short.
+template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {
+  const u32 usual = fill.slots();
+  const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
+  for (const u32 hashers : {768, 384, 640, 256}) {
+    if (tuning.hashers && hashers != tuning.hashers) continue;
+    for (u32 slots = usual + usual / 4; slots >= usual; --slots) {
+      if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
+    }
+  }
+}
+
+}  // namespace native::gpu
