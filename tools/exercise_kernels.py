@@ -50,7 +50,7 @@ def tiles(rng: hashrand.Generator) -> None:
 
 
 def relays(rng: hashrand.Generator) -> None:
-    settings = {"least_tiled": 0, "most_processors": 2, "strided_kernel": 0, "hashers": 0}
+    settings = {"least_tiled": 0, "processors": 2, "strided_kernel": 0, "hashers": 0}
     before = {name: tune(name, value) for name, value in settings.items()}
     for kernel, hashers in itertools.product((4, 5, 6), (256, 768)):
         tune("strided_kernel", kernel)

@@ -19,7 +19,7 @@ namespace native {
   X(least_tiled, 1 << 21)            /* fewer elements would not repay cutting them into tiles */  \
   X(strided_kernel, 0)               /* the cheapest, or one of those in gpu/strided.cpp */        \
   X(hashers, 0)                      /* of a thread block of bands, rings or boxes */              \
-  X(most_processors, ~u64(0))        /* that those count on; fewer make longer bands */            \
+  X(processors, 0)                   /* that tiled fills count on; fewer make longer bands */      \
   X(tiles_per_try, 128)              /* that a GPU fills while the host weighs one cut */          \
   X(row_threads, 0)                  /* that share a long row: 1, or whole warps */                \
   X(max_plain_factor, 32)            /* a larger matrix is factored a panel at a time */           \

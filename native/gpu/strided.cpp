@@ -58,7 +58,7 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
 }
 
 Wave Wave::of(const Context& context, u64 resident) {
-  const u64 processors = std::min<u64>(context.processors, tuning.most_processors);
+  const u64 processors = tuning.processors ? tuning.processors : context.processors;
   return {processors, resident * processors};
 }
 

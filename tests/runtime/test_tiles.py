@@ -38,7 +38,7 @@ def each_kernel(request, tune):
     kernel, hashers = request.param
     tune(strided_kernel=KERNELS.index(kernel))
     if hashers:
-        tune(hashers=hashers, most_processors=3)
+        tune(hashers=hashers, processors=3)
 
 
 @pytest.fixture(
