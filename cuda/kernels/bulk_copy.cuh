@@ -1,5 +1,5 @@
-// A warp's copies from shared to global memory by the copy engine of compute capability 9.0. The
-// two must lie alike within a vector.
+// Copies from shared to global memory by the copy engine of compute capability 9.0. The two
+// must lie alike within a vector.
 #pragma once
 
 #include "arguments.h"
@@ -12,12 +12,6 @@
 #endif
 
 namespace hashrand {
-
-// Runs of one length. Both steps are multiples of a vector.
-struct Repeats {
-  u32 times = 1, cell_step = 0;
-  u64 out_step = 0;  // in bytes
-};
 
 // The address of dynamic shared memory, which starts a sector.
 __device__ __forceinline__ u32 dynamic_cells() {
@@ -43,33 +37,6 @@ __device__ __forceinline__ void commit_copies() {
   HASHRAND_BULK("cp.async.bulk.commit_group;" : :);
 }
 
-// Runs that start and end with whole vectors.
-template <class T>
-__device__ __forceinline__ void copy_aligned(const T* cells, u64 out, u32 count, Repeats repeats) {
-  if (threadIdx.x % 32) return;
-  u32 from = __cvta_generic_to_shared(cells);
-#pragma unroll 4
-  for (u32 run = 0; run < repeats.times; ++run) {
-    start_copy(from, out, count * sizeof(T));
-    from += repeats.cell_step * sizeof(T), out += repeats.out_step;
-  }
-  commit_copies();
-}
-
-template <class T>
-__device__ __forceinline__ void copy_any(const T* cells, u64 out, u32 count, Repeats repeats) {
-  constexpr u32 size = vector_bytes / sizeof(T);
-  const u32 lane = threadIdx.x % 32, head = lesser(u32(-(u32(out) / sizeof(T)) % size), count);
-  const u32 whole = (count - head) / size * size;
-  if (whole) copy_aligned(cells + head, out + head * sizeof(T), whole, repeats);
-  const u32 end = lane % (2 * size), own = end < head ? end : end + whole;
-  HASHRAND_NO_UNROLL
-  for (u32 run = lane / (2 * size); own < count && run < repeats.times; run += 16 / size) {
-    store_global(out + run * repeats.out_step + own * sizeof(T),
-                 cells[run * repeats.cell_step + own]);
-  }
-}
-
 // Less than a vector, by this thread alone.
 template <class T> __device__ __forceinline__ void store_few(u32 cell, u64 out, u32 bytes) {
   HASHRAND_UNROLL
@@ -86,11 +53,6 @@ __device__ __forceinline__ void show_to_copies() {
 // After it and a barrier, the thread block may write over what this thread has copied.
 __device__ __forceinline__ void wait_until_read() {
   HASHRAND_BULK("cp.async.bulk.wait_group.read 0;" : :);
-}
-
-__device__ __forceinline__ void sync_with_copies() {
-  show_to_copies(), wait_until_read();
-  __syncthreads();
 }
 
 // After it and a barrier, stores overwrite what this thread has copied.

@@ -80,20 +80,6 @@ struct Runs {
   RowParts parts;
 };
 
-// A walk in the order of memory, as [plane][column][row]. Positions are consecutive from column to
-// column, and a plane is consecutive in memory. A tile has some columns of some rows.
-struct Planes {
-  static constexpr u32 threads = 256;
-  static constexpr u32 tile_rows = 128, most_whole_rows = 192;  // up to that, a tile has them all
-
-  u64 rows, columns;
-  u32 tile_columns, last_columns, last_rows;  // the last tiles may be smaller
-  u32 most_lead;   // by which a row of a tile starts after a block does
-  u32 front, buffer_cells;  // before a tile's first column, and in each of two buffers
-  u32 reciprocal;  // of `rows`, if a tile has them all
-  u32 down, across, tiles;  // in a plane, and in all
-};
-
 // The threads of a block of fill_bands, fill_rings or fill_boxes. Those after the hashers copy.
 struct Crew {
   static constexpr u32 most_hashers = 768, most_copiers = 128;
@@ -109,7 +95,8 @@ inline constexpr u32 most_band_tiles = 256;  // of such a thread block
 // Of whole vectors, from shared memory to the result.
 struct alignas(16) Copy { u64 out; u32 cell, bytes; };
 
-// The same walk as bands of columns, which have all of a plane's rows.
+// A walk in the order of memory, as [plane][column][row]. Positions are consecutive from column to
+// column, and a plane is consecutive in memory. A band has some columns, and all of a plane's rows.
 struct Bands {
   Crew crew;
   u64 plane;           // its elements
@@ -200,7 +187,7 @@ struct Boxes {
   Axis axes[2 * max_axes];
 };
 
-// The walk of planes as strips of `width` columns, each of which has every row.
+// The walk of bands as strips of `width` columns, each of which has every row.
 struct Strips {
   static constexpr u32 threads = 128, resident = 5, most_rounds = 32;
 

@@ -6,7 +6,6 @@
 namespace native::gpu {
 namespace {
 
-using hashrand::Planes;
 using hashrand::sector_bytes;
 using hashrand::Strips;
 using hashrand::Windows;
@@ -68,60 +67,6 @@ u32 StridedFill::lead_at(u64 index) const {
     position += index % walk.shape[a] * walk.position_strides[a];
   }
   return u32(position & (per_block - 1));
-}
-
-PlaneCut::PlaneCut(const StridedFill& fill) {
-  const hashrand::Walk& walk = fill.walk;
-  const Context& context = *fill.queue.context;
-  const u64 itemsize = fill.itemsize, per_block = fill.per_block;
-  const int axis = fill.axis_of_columns();
-  if (axis < 0 || context.architecture < 90) return;
-  const u64 rows = walk.out.strides[axis] / itemsize, columns = walk.shape[axis];
-  if (rows < 32) return;
-  const u64 lead = fill.most_lead(1u << axis);
-
-  const bool is_whole = rows <= Planes::most_whole_rows;
-  spare = is_whole ? -1 : int(rows % fill.per_sector);
-  const u64 column_bytes =
-      is_whole ? rows * itemsize : (Planes::tile_rows + spare) * itemsize + sector_bytes;
-  const u64 span = fill.slots() * per_block;
-  // Beside its columns, a buffer has a sector in front, one for its shift and one for rounding.
-  const u64 room = (room_for_cells(context, 2) / 2 - 3 * sector_bytes) / column_bytes - lead;
-  const u64 widest = room / span * span;
-  if (widest <= lead) return;
-  // Tiles of like widths keep the thread blocks equally busy.
-  const u64 even = ceiling(columns, ceiling(columns, widest - lead));
-  const u64 hashed = round_up(even + lead, span), across = ceiling(columns, hashed - lead);
-  const u64 down = is_whole ? 1 : ceiling(rows, Planes::tile_rows);
-  const u64 tiles = walk.count / (rows * columns) * across * down;
-  if (tiles >> 32) return;
-
-  const auto cells_for = [&](u64 count, u64 more_sectors) {
-    return u32((count * column_bytes / sector_bytes + more_sectors) * sector_bytes / itemsize);
-  };
-  planes.rows = rows, planes.columns = columns, planes.reciprocal = u32(~0u / rows + 1);
-  planes.tile_columns = u32(hashed - lead), planes.most_lead = u32(lead);
-  planes.last_columns = u32((columns - 1) % planes.tile_columns + 1);
-  planes.last_rows = u32((rows - 1) % Planes::tile_rows + 1);
-  planes.front = cells_for(lead, 1), planes.buffer_cells = cells_for(hashed + lead, 3);
-  planes.down = u32(down), planes.across = u32(across), planes.tiles = u32(tiles);
-  bytes = u32(2 * planes.buffer_cells * itemsize);
-
-  // Each tile costs about as much as 250 more blocks would.
-  const u64 lanes = is_whole ? rows : round_up(rows, 32);
-  const u64 values = round_up(columns + across * lead, span) * lanes;
-  cost = 0.97 * double(values + 250 * per_block * across * down) / double(rows * columns);
-  if (fill.per_vector < per_block) cost *= 0.6;  // the others are slow with two vectors a hash
-  // Its arithmetic hides split sectors.
-  if (itemsize == 8 && !fill.plan.sampler->is_light) cost *= 2;
-}
-
-void PlaneCut::launch(const StridedFill& fill) const {
-  const Plan& plan = fill.plan;
-  const Kernel kernel = kernels::fill_planes(fill.origin.engine, *plan.sampler, plan.dtype,
-                                             fill.slots(), spare, layout_of(plan));
-  const auto argument = fill.argument(planes);
-  launch_on_tiles(fill.queue, kernel, planes.tiles, 32, Planes::threads, bytes, &argument);
 }
 
 StripCut::StripCut(const StridedFill& fill) {

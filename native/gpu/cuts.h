@@ -83,16 +83,6 @@ struct StridedFill {
   }
 };
 
-struct PlaneCut {
-  hashrand::Planes planes;
-  int spare;
-  u32 bytes;
-  double cost = cannot;
-
-  explicit PlaneCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
-};
-
 struct StripCut {
   hashrand::Strips strips;
   u64 warps;

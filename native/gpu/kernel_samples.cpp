@@ -46,7 +46,6 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
   const Layout layout = {-2, 0, {}, 4, false, false};
   group.push_back(fill_tiles(engine, sampler, dtype, indices, slots, mode, indices < 0, turn == 1));
   if (turn % 2) {
-    group.push_back(fill_planes(engine, sampler, dtype, slots, turn - 2, layout));
     group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, layout));
     group.push_back(fill_strips(engine, sampler, dtype, turn - 2, turn == 3, layout));
   } else {

@@ -67,12 +67,6 @@ Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices
       .with({indices, slots, mode, is_near, is_run});
 }
 
-Kernel fill_planes(int engine, const Sampler& sampler, Storage dtype, int slots, int spare,
-                   const Layout& layout) {
-  const Kernel kernel = filling("fill_planes", "fill_planes", engine, sampler, dtype);
-  return with(kernel.with({slots, spare}), layout);
-}
-
 Kernel fill_by_relay(const char* name, int engine, const Sampler& sampler, Storage dtype, int slots,
                      const Layout& layout) {
   return with(filling(name, name, engine, sampler, dtype).with({slots}), layout);

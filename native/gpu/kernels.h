@@ -62,8 +62,6 @@ inline u32 group_size(const Sampler& sampler, Storage dtype) {
 Kernel fill_blocks(int engine, const Sampler&, Storage dtype, int carry);
 Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int slots, int mode,
                   bool is_near, bool is_run);
-Kernel fill_planes(int engine, const Sampler&, Storage dtype, int slots, int spare,
-                   const Layout&);
 // The name is fill_bands, fill_rings or fill_boxes.
 Kernel fill_by_relay(const char* name, int engine, const Sampler&, Storage dtype, int slots,
                      const Layout&);

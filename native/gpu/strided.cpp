@@ -31,7 +31,7 @@ template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill) {
 
 bool launch_as_tuned(StridedFill& fill) {
   switch (tuning.strided_kernel) {
-    case 2: return launch_cheapest<RunCut, PlaneCut>(fill);
+    case 2: return launch_cheapest<RunCut>(fill);
     case 3: return launch_cheapest<StripCut, WindowCut>(fill);
     case 4: return launch_cheapest<BandCut>(fill);
     case 5: return launch_cheapest<RingCut>(fill);
@@ -52,9 +52,9 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
   if (tuning.strided_kernel) return launch_as_tuned(fill) || fill_by_tiles(fill);
   // Strips and windows call a slow engine's hash out of line, and lose more by that than they gain.
   if (engines[origin.engine].is_slow) {
-    return launch_cheapest<RunCut, PlaneCut, BandCut, BoxCut, RingCut>(fill);
+    return launch_cheapest<RunCut, BandCut, BoxCut, RingCut>(fill);
   }
-  return launch_cheapest<RunCut, StripCut, WindowCut, PlaneCut, BandCut, BoxCut, RingCut>(fill);
+  return launch_cheapest<RunCut, StripCut, WindowCut, BandCut, BoxCut, RingCut>(fill);
 }
 
 Wave Wave::of(const Context& context, u64 resident) {

@@ -20,7 +20,7 @@ DRAWS = {
 }
 LENGTHS = (1, 2, 3, 4, 5, 7, 8, 16, 31, 32, 49, 64, 65, 100, 128, 257, 1000, 4099, 20_000)
 POSITIONS = (0, 0, 1, 2, 3, 2**34 - 1000, 2**63 + 1)
-KERNELS = ["the cheapest", "tiles", "planes and runs", "strips and windows"]
+KERNELS = ["the cheapest", "tiles", "runs", "strips and windows"]
 KERNELS += ["bands", "rings", "boxes"]
 
 
@@ -136,6 +136,14 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         draw("cuda", position, out=gpu_out)
         host_out[...] = draw("cpu", position, size=shape)
         assert_same(gpu, host)
+
+
+@pytest.mark.parametrize("position", range(4))
+def test_a_fill_that_loads_the_whole_gpu_starts_anywhere_in_a_block(each_kernel, position):
+    gpu, cpu = (Generator(1, device=device) for device in ("cuda", "cpu"))
+    out = gpu.integers(100, 200, (100_000, 16, 20)).transpose((2, 1, 0))
+    gpu.at(position).integers(0, 100, out=out)
+    assert_same(out, cpu.at(position).integers(0, 100, out.shape))
 
 
 def assert_transposes_match(case, gpu, cpu, shapes):
