@@ -16,6 +16,12 @@ __device__ __forceinline__ void prefetch(u64 address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
+// The same value, but the compiler can neither work it out again nor use it any earlier.
+__device__ __forceinline__ u32 unknown(u32 value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 // Every lane calls it, and gets the value of the lane that it names.
 template <class T> __device__ __forceinline__ T from_lane(T value, u32 lane) {
   using Word = Choose<sizeof(T) == 1, u8, Choose<sizeof(T) == 2, u16, u32>>;

@@ -15,6 +15,11 @@ template <class Engine, class S, class Out, class L> struct Mender {
     return L::template element<0>(walk, index).place;
   }
 
+  // In positions from the walk's first element.
+  __device__ __forceinline__ u64 offset(u64 index) const {
+    return place(index).position - walk.address.position;
+  }
+
   // Elements first + i * step for each i below `count`, as far as the walk has them.
   __device__ __forceinline__ void fill(u64 first, u64 step = 0, u32 count = 1) const {
     HASHRAND_NO_UNROLL
@@ -53,11 +58,11 @@ template <int Slots> struct RareRounds {
 
 // The tiles in which a thread met a rare input.
 struct RareTiles {
-  u8* tiles;
+  u16* tiles;
   u32 count = 0;
 
   __device__ __forceinline__ void note(bool is_rare, u32 tile) {
-    if (is_rare) tiles[count++] = u8(tile);
+    if (is_rare) tiles[count++] = u16(tile);
   }
 
   // After all of the thread block's stores, it shares out the calls of mend_value(thread, tile, i)

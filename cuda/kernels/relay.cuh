@@ -4,9 +4,9 @@
 #pragma once
 
 #include "bulk_copy.cuh"
+#include "laps.cuh"
 #include "layout.cuh"
 #include "mend.cuh"
-#include "tile_arguments.h"
 
 namespace hashrand {
 
@@ -74,41 +74,71 @@ template <class Engine, class S, class Out, int Slots> struct Hasher {
   const bool has_last_slot;  // in any lane
   Relay relay;
   RareTiles& rare;
-  u32 blocks[Slots];  // of the first tile
+  u32 blocks[Slots];  // of a lap's first tile, from the lap's own
 
   // Calls store(slot, values). With a loop, each slot would load the round keys again.
-  template <class Store> __device__ __forceinline__ void hash(u32 tile, u32 moved, Store store) {
+  template <class Store>
+  __device__ __forceinline__ void hash(const Lap& lap, u32 round, u32 step, Store store) {
+    const u32 block = lap.block + round * step;
     bool is_rare = false;
     HASHRAND_UNROLL
     for (u32 k = 0; k < Slots && (k + 1 < Slots || has_last_slot); ++k) {
       Vector<Out, per_block> values;
-      const Block block = stream.block(join(blocks[k] + moved, block_high), S::domain);
-      is_rare |= common_values(sampler, block, 0, lookup, values.item);
+      const Block hashed = stream.block(join(block + blocks[k], block_high), S::domain);
+      is_rare |= common_values(sampler, hashed, 0, lookup, values.item);
       store(k, bit_cast<Vector<BitsOf<Out>, per_block>>(values).item);
     }
-    rare.note(is_rare, tile);
+    rare.note(is_rare, lap.turn << 8 | round);
     relay.hand_over();
   }
 };
 
-// By the whole warp. The compiler's own loop over lanes would wait for each copy's operands.
-__device__ __forceinline__ void start_copies(const Copy* copies, u32 count) {
-  if (!is_elected()) return;
-#pragma unroll 4
-  for (u32 i = 0; i < count; ++i) {
-    const Copy copy = copies[i];
-    start_copy(copy.cell, copy.out, copy.bytes);
-  }
-}
+// A warp that copies.
+template <class Bits> struct Copier {
+  Relay relay;
+  const u32 warp, lane = threadIdx.x % 32;
 
-// A `part` has hash_tiles(hasher), copy_tiles(relay, warp) and mend(thread, tile, slot, value).
+  // Waits for a tile, and starts to copy each lane's run of it, which may be empty.
+  __device__ __forceinline__ void take(Copy run) {
+    __shared__ Copy lists[Crew::most_copiers / 32][32];
+    const u32 head = lesser(-run.cell % vector_bytes, run.bytes);
+    const u32 tail = (run.bytes - head) % vector_bytes, end = run.bytes - tail;
+    const u32 lanes = __ballot_sync(~0u, head < end);
+    if (head < end) {
+      lists[warp][__popc(lanes & ((1u << lane) - 1))] = {run.out + head, run.cell + head,
+                                                         end - head};
+    }
+    relay.take();
+    // The compiler's own loop over lanes would wait for each copy's operands.
+    if (is_elected()) {
+#pragma unroll 4
+      for (u32 i = 0; i < __popc(lanes); ++i) {
+        const Copy copy = lists[warp][i];
+        start_copy(copy.cell, copy.out, copy.bytes);
+      }
+    }
+    if (head | tail) {
+      store_few<Bits>(run.cell, run.out, head);
+      store_few<Bits>(run.cell + end, run.out + end, tail);
+    }
+  }
+
+  __device__ __forceinline__ void give_back() const {
+    relay.give_back();
+    __syncwarp();
+  }
+};
+
+// A `part` has lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
+// mend(thread, band, round, slot, value).
 template <class Engine, class Out, int Slots, class Cut, class S, class Part>
 __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
   const Crew& crew = fill.cut.crew;
   const Relay relay = Relay::make(crew.hashers);
+  const LapList laps = LapList::make<values_per_block<S>>(crew, part);
   const auto lookup = SharedLookup<typename S::Table>::load();
   __syncthreads();
-  u8 tiles[most_band_tiles];
+  u16 tiles[most_band_tiles];
   RareTiles rare = {tiles};
   const u32 first = from_lane(threadIdx.x, 0);  // which shows the compiler that it is uniform
   if (first < crew.hashers) {
@@ -116,14 +146,14 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
     const StreamView<Engine> stream = {&fill.walk.address.key};
     Hasher<Engine, S, Out, Slots> hasher = {fill.sampler,  stream, lookup, crew.block_high,
                                             has_last_slot, relay,  rare};
-    part.hash_tiles(hasher);
+    part.hash_tiles(hasher, laps);
   } else {
-    part.copy_tiles(relay, (first - crew.hashers) / 32);
+    part.copy_tiles(Copier<BitsOf<Out>>{relay, (first - crew.hashers) / 32}, laps);
     finish_copies();
   }
   constexpr u32 per_block = values_per_block<S>;
   rare.mend<Slots * per_block>([&](u32 thread, u32 tile, u32 value) {
-    part.mend(thread, tile, value / per_block, value % per_block);
+    part.mend(thread, laps.band(tile >> 8), tile & 0xff, value / per_block, value % per_block);
   });
 }
 

@@ -87,43 +87,52 @@ struct Crew {
 
   u32 hashers, hashes;  // of a tile
   u32 runs_per_warp;    // that copies, and has a lane for each
-  u32 block_high;       // every counter has that upper word
+  u32 bands, apart;     // it takes one in `apart` of the bands
+  u32 block_high = 0;   // every counter has that upper word
 };
 
-inline constexpr u32 most_band_tiles = 256;  // of such a thread block
+inline constexpr u32 most_band_tiles = 255;  // of such a thread block
 
-// Of whole vectors, from shared memory to the result.
+// Cuts each plane's way into bands. Thread blocks that run side by side have neighbours, since a
+// sector that two of them share is slow unless the cache gets both parts at about the same time.
+struct Pieces {
+  u64 way;  // in elements, as is `length`
+  u32 length, count;
+
+  HASHRAND_FN u32 plane(u32 band) const { return band / count; }
+  HASHRAND_FN u64 passed(u32 band) const { return u64(band % count) * length; }
+  HASHRAND_FN u32 length_of(u32 band) const { return u32(lesser(way - passed(band), u64(length))); }
+};
+
+// From shared memory to the result.
 struct alignas(16) Copy { u64 out; u32 cell, bytes; };
 
 // A walk in the order of memory, as [plane][column][row]. Positions are consecutive from column to
 // column, and a plane is consecutive in memory. A band has some columns, and all of a plane's rows.
 struct Bands {
   Crew crew;
-  u64 plane;           // its elements
-  u64 lap, lap_bytes;  // to a thread block's next band, which lies alike in a later plane
+  Pieces pieces;
   SmallDivisor rows;
-  u32 length, rounds;        // of a band, in elements and in tiles; a plane's last may be shorter
-  u32 of_plane, laps;        // the bands of a plane, and of a thread block
-  u32 buffer_bytes, block_step, lap_blocks;
+  u32 slack;  // the elements that a band's tiles must cover beside the band
+  u32 buffer_bytes, block_step;
 };
 
 // A walk as [plane][row][column]. Positions are consecutive from column to column. The rows of a
 // `group` of columns fill a run of memory, in layers that each have some rows of all those columns.
 struct Rings {
-  struct Ends { u8 head, tail; };  // the bytes of a run before its copy, and after it
-
   Crew crew;
   u64 rows, columns;  // of a plane
   SmallDivisor group, layer_rows;
-  SmallDivisor abreast;  // the rows of a tile, or its blocks of each if lanes go along them
-  SmallDivisor ring;     // the runs in shared memory
+  SmallDivisor abreast;      // the rows of a tile, or its blocks of each if lanes go along them
+  u32 turns, loops;          // so many runs go so often round the ring
   u32 tile_rows, last_rows;  // if tiles overlap, they hash some more, to end with whole sectors
   u32 blocks;                // of a row of a tile
   u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
-  u32 down, across;          // the bands of a plane
-  u32 delay;                 // the most lead of a row
-  u32 pitch, targets_at, copies_at, ends_at;  // bytes of shared memory
-  bool overlaps, has_ends, do_lanes_go_along;
+  u32 down;                  // the bands of a plane that have the same columns
+  u32 delay, early_runs;     // the most lead of a row, and the runs before a band that it reaches
+  u32 pitch, targets_at, runs_at;  // bytes of shared memory
+  bool overlaps, do_lanes_go_along;
+  bool are_rows_alike;  // in all bands, as to their positions from the first
 };
 
 // A walk as boxes, which have a step of one axis, the way, and all of some others. Among those are
@@ -170,12 +179,8 @@ struct Boxes {
   }
 
   Crew crew;
-  u64 way;            // the elements of a whole plane that one run moves through
-  u64 layers, layer;  // along the axis of a thread block's laps, and the elements of one
-  u64 lap_bytes;
-  u32 bands, rounds;  // of a plane, and of each but its last band
-  u32 apart;          // layers from lap to lap
-  u32 block_step, lap_blocks;
+  Pieces pieces;  // of the way that one run moves
+  u32 block_step;
   u32 run_length, run_count;
   u32 line_length;
   SmallDivisor blocks;  // of a line

@@ -17,7 +17,7 @@ namespace native {
   X(block_threads, 0)                /* with block_rounds, the shape of every fill_blocks */       \
   X(block_rounds, 0)                                                                               \
   X(least_tiled, 1 << 21)            /* fewer elements would not repay cutting them into tiles */  \
-  X(strided_kernel, 0)               /* the cheapest, or one of those in gpu/strided.cpp */        \
+  X(strided_kernel, 0)               /* a KernelChoice of gpu/strided.h */                         \
   X(hashers, 0)                      /* of a thread block of bands, rings or boxes */              \
   X(processors, 0)                   /* that tiled fills count on; fewer make longer bands */      \
   X(tiles_per_try, 128)              /* that a GPU fills while the host weighs one cut */          \

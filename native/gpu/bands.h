@@ -10,21 +10,16 @@ class BandCut {
   double cost = cannot;
 
   explicit BandCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
+  RelayLaunch described() const;
 
  private:
-  struct Tile {
-    Team team;
-    u64 blocks;  // of each row
-  };
-
   void consider(Team team);
-  Course course(const Tile& tile) const;
-  u64 buffer_bytes(const Tile& tile) const;
+  u64 buffer_bytes(u64 hashes) const;
 
   const StridedFill& fill_;
   u64 columns_ = 0, rows_ = 0;
-  Tile tile_ = {};
+  Course course_ = {};
+  Laps laps_ = {};
 };
 
 }  // namespace native::gpu

@@ -1,8 +1,6 @@
 // Fits the boxes of fill_boxes to a layout.
 #include "boxes.h"
 
-#include <utility>
-
 namespace native::gpu {
 
 using hashrand::Boxes;
@@ -12,10 +10,9 @@ using hashrand::SmallDivisor;
 constexpr double hidden_turns = 5;  // of a store to shared memory, which the hashing hides
 
 BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
-  if (fill.may_copy_bands()) search();
+  search();
   if (cost >= fill.to_beat) return;
-  boxes_ = {};
-  describe_axes(boxes_);
+  describe_axes();
   cost *= 1 + 0.075 * std::max(choose_lanes() - hidden_turns, 0.0);
 }
 
@@ -44,11 +41,7 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole) {
   const u64 section = walk.out.strides[way] / fill_.itemsize;
   Roles roles = {way, is_whole, of_box, of_box & ((1u << way) - 1), section};
   for (int axis = 0; axis < way; ++axis) {
-    if (roles.of_runs >> axis & 1) {
-      roles.runs *= walk.shape[axis];
-    } else if (roles.of_laps < 0 || walk.shape[axis] > walk.shape[roles.of_laps]) {
-      roles.of_laps = axis;
-    }
+    if (roles.of_runs >> axis & 1) roles.runs *= walk.shape[axis];
   }
   for (int link = 0; link < chain_.length && of_box >> chain_.axes[link] & 1; ++link) {
     roles.of_line |= 1u << chain_.axes[link];
@@ -57,58 +50,65 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole) {
   }
   if (!roles.of_line) return;
   roles.lead = fill_.most_lead(roles.of_line);
+  Roles unlike = roles;
+  if (!is_whole) unlike.lead = fill_.most_lead(roles.of_line & ~(1u << way));
   for_each_team(fill_, [&](Team team) {
-    if (roles.runs <= team.most_runs()) consider(roles, team);
+    if (roles.runs > team.most_runs()) return;
+    if (consider(roles, team, true)) consider(unlike, team, false);
   });
 }
 
-void BoxCut::consider(const Roles& roles, Team team) {
+// Returns whether it had to shorten the step for boxes to lie alike.
+bool BoxCut::consider(const Roles& roles, Team team, bool is_alike) {
   const hashrand::Walk& walk = fill_.walk;
   const u64 per_block = fill_.per_block, way = walk.shape[roles.way], room = team.hashes();
   const u64 lines = roles.section * roles.runs / roles.line;  // for one step along the way
-  const bool does_line_go_on = roles.of_line >> roles.way & 1;
   const auto blocks_for = [&](u64 step) {
-    return ceiling(roles.lead + roles.line * (does_line_go_on ? step : 1), per_block);
+    return ceiling(roles.lead + roles.line * (roles.does_line_go_on() ? step : 1), per_block);
   };
-  if (lines * blocks_for(1) > room) return;
-  const u64 most = does_line_go_on ? (room / lines * per_block - roles.lead) / roles.line
-                                   : room / (lines * blocks_for(1));
-  // Every box must lie alike in its blocks.
-  const u64 unit = most < way ? factor_to_align(walk.position_strides[roles.way], per_block) : 1;
-  if (most < (roles.is_whole ? way : unit)) return;
+  if (lines * blocks_for(1) > room) return false;
+  const u64 most = roles.does_line_go_on() ? (room / lines * per_block - roles.lead) / roles.line
+                                           : room / (lines * blocks_for(1));
+  if (roles.is_whole && most < way) return false;
+  const u64 unit =
+      is_alike && most < way ? factor_to_align(walk.position_strides[roles.way], per_block) : 1;
+  if (most < unit) return true;
   Box box = {};
-  box.roles = roles, box.team = team;
+  box.roles = roles, box.team = team, box.is_alike = is_alike;
   box.step = round_up(ceiling(way, ceiling(way, most / unit * unit)), unit);
   box.blocks = blocks_for(box.step);
-  box.hashes = box.blocks * lines * (does_line_go_on ? 1 : box.step);
-  if (box.hashes <= room - team.hashers || box.step * roles.section < 2 * fill_.per_sector) return;
-  const u64 bytes = 2 * cells_of(box).buffer_bytes;
-  const Context& context = *fill_.queue.context;
-  if (bytes > team.room(context)) return;
+  box.hashes = box.blocks * lines * (roles.does_line_go_on() ? 1 : box.step);
+  weigh(box);
+  return unit > 1 && most < 16 * unit;
+}
 
+void BoxCut::weigh(const Box& box) {
+  const Team team = box.team;
+  if (box.hashes <= team.hashes() - team.hashers) return;
+  if (box.step * box.roles.section < 2 * fill_.per_sector) return;
+  const u64 bytes = 2 * cells_of(box).buffer_bytes;
+  if (bytes > team.room(*fill_.queue.context)) return;
   const Course own = course(box);
-  if (fill_.cost_of(own.least_time()) >= std::min(cost, fill_.to_beat)) return;
-  const Wave wave = team.wave(context, roles.runs, bytes);
-  const Laps laps = Laps::of(own, wave);
-  const double price = fill_.cost_of(laps.time) * team.slowdown(wave);
-  if (price < cost && laps.blocks >> 30 == 0) cost = price, box_ = box;
+  if (!own.may_beat(fill_, cost)) return;
+  const Laps laps = Laps::of(fill_, own, bytes);
+  if (laps.cost < cost) cost = laps.cost, box_ = box, laps_ = laps;
 }
 
 Course BoxCut::course(const Box& box) const {
   const hashrand::Walk& walk = fill_.walk;
   const Roles& roles = box.roles;
   const u64 way = walk.shape[roles.way], planes = walk.count / (roles.section * roles.runs * way);
-  u64 layers = 1, period = 1;
-  if (roles.of_laps >= 0) {
-    layers = walk.shape[roles.of_laps];
-    period = factor_to_align(walk.position_strides[roles.of_laps], fill_.per_block);
-  }
+  const u64 longest = box.is_alike ? ~u64(0) : box.step;
+  Course own = {box.team, box.hashes, roles.runs, planes, way, box.step, box.step, longest};
+  own.kinds = roles.lead ? fill_.per_block : 1;
   // Where a block's values are neighbours in memory, a warp's stores find only a few banks.
   const double conflicts = walk.position_strides[walk.axes - 1] == 1 ? 0.04 : 0;
   const double each = 0.83 + conflicts, runs = double(roles.runs);
   const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 6 * runs;
-  return {planes, way, box.step, 0, layers, period, fill_.most_band_tiles(),
-          each * box.team.time_to_hash(box.hashes) + copying, 4 * runs, box.team.time_to_start()};
+  own.tile_time = each * box.team.time_to_hash(box.hashes) + copying;
+  own.band_time = 4 * runs + 0.1 * box.team.hashers;
+  own.set_up_time = 0.8 * double(box.team.hashes());
+  return own;
 }
 
 // Each run has a sector in front, and lies in its sectors as it will in memory.
@@ -127,7 +127,7 @@ BoxCut::Cells BoxCut::cells_of(const Box& box) const {
   return cells;
 }
 
-void BoxCut::describe_axes(Boxes& boxes) const {
+void BoxCut::describe_axes() {
   const hashrand::Walk& walk = fill_.walk;
   const Roles& roles = box_.roles;
   const Cells cells = cells_of(box_);
@@ -137,12 +137,11 @@ void BoxCut::describe_axes(Boxes& boxes) const {
     const u64 extent = a == roles.way ? box_.step : walk.shape[a];
     all[a] = {divisor(extent), u32(extent), u32(cells.strides[a]), elements};
   }
-  boxes.spare = u32(cells.spare), boxes.buffer_bytes = u32(cells.buffer_bytes);
-  if (roles.of_laps >= 0) boxes.layer = all[roles.of_laps].index;
+  boxes_.spare = u32(cells.spare), boxes_.buffer_bytes = u32(cells.buffer_bytes);
 
   hashrand::u8 count = 0;
   const auto add = [&](int axis) {
-    if (all[axis].extent > 1) boxes.axes[count++] = all[axis];
+    if (all[axis].extent > 1) boxes_.axes[count++] = all[axis];
   };
   const auto span_of = [&](hashrand::u8 begin, u32 axes) {
     for (int axis = int(walk.axes); axis--;) {
@@ -151,30 +150,41 @@ void BoxCut::describe_axes(Boxes& boxes) const {
     return Boxes::Span{begin, count};
   };
   for (int link = 0; link < __builtin_popcount(roles.of_line); ++link) add(chain_.axes[link]);
-  boxes.columns = {0, count};
-  boxes.lines = span_of(count, roles.of_box & ~roles.of_line);
-  boxes.planes = span_of(count, ~(roles.of_box | (roles.of_laps < 0 ? 0 : 1u << roles.of_laps)));
-  boxes.runs = span_of(count, roles.of_runs);
+  boxes_.columns = {0, count};
+  boxes_.lines = span_of(count, roles.of_box & ~roles.of_line);
+  boxes_.planes = span_of(count, ~roles.of_box);
+  boxes_.runs = span_of(count, roles.of_runs);
 }
 
 // Lanes step along memory's fastest axis, and so through the banks: from line to line, or in one.
-// If that axis is very short, they may do better along a line. Returns the turns of a store.
+// If that axis is very short, another step may do better. Returns the turns of a store.
 double BoxCut::choose_lanes() {
-  const u64 fastest = fill_.walk.axes - 1, per_block = fill_.per_block;
-  u64 apart = box_.blocks * per_block, rows = box_.hashes / box_.blocks;
-  if (box_.roles.of_line >> fastest & 1) {
-    apart = fill_.walk.position_strides[fastest];
-    rows = apart < 2 * per_block ? 0 : box_.hashes / apart * per_block;
-  }
+  const hashrand::Walk& walk = fill_.walk;
+  const u64 per_block = fill_.per_block, pitch = box_.blocks * per_block;
+  const auto along = [&](u64 axis) {
+    return box_.roles.of_line >> axis & 1 ? walk.position_strides[axis] : pitch;
+  };
   boxes_.blocks = SmallDivisor::of(box_.blocks);
+  double least = cannot;
+  u64 best = 0;
+  for (const u64 apart : {along(walk.axes - 1), along(walk.axes - 2), per_block, 37 * per_block,
+                          11 * per_block, 3 * per_block, 23 * per_block}) {
+    if (apart < per_block || apart == best) continue;
+    spread_lanes(apart);
+    if (const double turns = turns_of_a_store(); turns < least) least = turns, best = apart;
+    if (least <= 2.5) break;
+  }
+  spread_lanes(best);
+  return least;
+}
+
+// Neighbouring lanes take blocks that are so many positions apart.
+void BoxCut::spread_lanes(u64 apart) {
+  const u64 per_block = fill_.per_block;
+  const u64 rows = apart % per_block ? box_.hashes / apart * per_block
+                                     : box_.hashes * per_block / apart;
   boxes_.spread_positions = u32(apart), boxes_.spread_hashes = u32(rows * apart / per_block);
   boxes_.spread_rows = SmallDivisor::of(std::max<u64>(rows, 1));
-  const double spread = turns_of_a_store();
-  if (spread <= hidden_turns) return spread;
-  const u32 hashes = std::exchange(boxes_.spread_hashes, 0);
-  const double along = turns_of_a_store();
-  if (spread <= along) boxes_.spread_hashes = hashes;
-  return std::min(spread, along);
 }
 
 // A warp's store takes a turn for each word in its fullest bank. This is the mean of a few warps.
@@ -200,32 +210,15 @@ double BoxCut::turns_of_a_store() const {
   return double(turns) / warps;
 }
 
-void BoxCut::launch(const StridedFill& fill) const {
-  const hashrand::Walk& walk = fill.walk;
+RelayLaunch BoxCut::described() const {
   const Roles& roles = box_.roles;
-  const u64 per_block = fill.per_block, way = walk.shape[roles.way];
-  const auto blocks_along = [&](int axis, u64 count) {
-    return u32(count * walk.position_strides[axis] / per_block);
-  };
+  const Course own = course(box_);
   Boxes boxes = boxes_;
-  boxes.crew = box_.team.crew(fill, box_.hashes, roles.runs);
-  boxes.way = way * roles.section, boxes.layers = 1;
-  boxes.block_step = blocks_along(roles.way, box_.step);
-  boxes.run_length = u32(box_.step * roles.section), boxes.run_count = u32(roles.runs);
-  boxes.line_length = u32(roles.line * (roles.of_line >> roles.way & 1 ? box_.step : 1));
-
-  const SharingKernel sharing(fill.queue, box_.team.kernel("fill_boxes", fill),
-                              box_.team.threads(roles.runs), 2 * boxes.buffer_bytes);
-  const Laps laps = Laps::of(course(box_), sharing.wave());
-  boxes.bands = u32(ceiling(way, laps.length)), boxes.rounds = u32(laps.rounds);
-  boxes.apart = u32(laps.apart);
-  if (roles.of_laps >= 0) {
-    boxes.layers = walk.shape[roles.of_laps];
-    boxes.lap_bytes = laps.apart * walk.out.strides[roles.of_laps];
-    boxes.lap_blocks = blocks_along(roles.of_laps, laps.apart);
-  }
-  const auto argument = fill.argument(boxes);
-  sharing.launch(laps.blocks, &argument);
+  boxes.pieces = {own.way * roles.section, u32(laps_.length * roles.section), u32(laps_.pieces)};
+  boxes.block_step = u32(own.step * fill_.walk.position_strides[roles.way] / fill_.per_block);
+  boxes.run_length = u32(own.step * roles.section), boxes.run_count = u32(roles.runs);
+  boxes.line_length = u32(roles.line * (roles.does_line_go_on() ? own.step : 1));
+  return laps_.launch("fill_boxes", own, 2 * boxes.buffer_bytes, boxes);
 }
 
 }  // namespace native::gpu

@@ -10,7 +10,7 @@ class BoxCut {
   double cost = cannot;
 
   explicit BoxCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
+  RelayLaunch described() const;
 
  private:
   // The part that each axis plays. Sets have a bit for each.
@@ -21,12 +21,14 @@ class BoxCut {
     u64 section, runs = 1;  // for one step along the way: the elements of a run, and the runs
     u32 of_line = 0;
     u64 line = 1, lead = 0;  // a line's length without the way, and the most that one starts late
-    int of_laps = -1;        // the longest axis that picks a plane
+
+    bool does_line_go_on() const { return of_line >> way & 1; }
   };
 
   struct Box {
     Roles roles;
     Team team;
+    bool is_alike;  // the next one along the way, in its blocks; else each has a lap of its own
     u64 step, blocks, hashes;
   };
 
@@ -35,17 +37,20 @@ class BoxCut {
 
   void search();
   void consider(int way, u32 of_box, bool is_whole);
-  void consider(const Roles& roles, Team team);
+  bool consider(const Roles& roles, Team team, bool is_alike);
+  void weigh(const Box& box);
   Course course(const Box& box) const;
   Cells cells_of(const Box& box) const;
-  void describe_axes(hashrand::Boxes& boxes) const;
+  void describe_axes();
   double choose_lanes();
+  void spread_lanes(u64 apart);
   double turns_of_a_store() const;
 
   const StridedFill& fill_;
   const Chain chain_;
   Box box_ = {};
-  hashrand::Boxes boxes_;  // all that does not depend on the kernel
+  Laps laps_ = {};
+  hashrand::Boxes boxes_ = {};  // its axes and lanes
 };
 
 }  // namespace native::gpu

@@ -20,20 +20,9 @@ struct Team {
   u64 most_runs() const { return hashers / 192 * 32; }  // of a tile
   u32 threads(u64 runs) const { return u32(hashers + std::min(32 * runs, most_runs())); }
 
-  Kernel kernel(const char* name, const StridedFill& fill) const {
-    const Plan& plan = fill.plan;
-    return kernels::fill_by_relay(name, fill.origin.engine, *plan.sampler, plan.dtype, slots,
-                                  layout_of(plan));
-  }
-
-  hashrand::Crew crew(const StridedFill& fill, u64 hashes, u64 runs) const {
-    const u64 warps = (threads(runs) - hashers) / 32;
-    return {hashers, u32(hashes), u32(ceiling(runs, warps)), fill.upper_word()};
-  }
-
-  // As expected of a kernel that is not loaded yet, and has a table.
+  // As expected of a kernel that has a table.
   Wave wave(const Context& context, u64 runs, u64 shared_bytes) const {
-    const u64 with_room = context.shared_bytes / (shared_bytes + (34 << 10));
+    const u64 with_room = context.shared_bytes / (shared_bytes + static_shared_bytes);
     const u64 most = hashrand::Crew::most_threads / threads(runs);
     return Wave::of(context, std::clamp<u64>(with_room, 1, most));
   }
@@ -51,7 +40,7 @@ struct Team {
     return double(busy) + double(hashes() - busy) / slots + (slots > 1 ? 0.33 : 0.12) * hashers;
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.7 : 1); }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.2 : 0.5); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.
@@ -60,7 +49,7 @@ template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) 
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
   for (const u32 hashers : {768, 384, 640, 256}) {
     if (tuning.hashers && hashers != tuning.hashers) continue;
-    for (u32 slots = usual + usual / 4; slots >= usual; --slots) {
+    for (u32 slots = usual * 7 / 4; slots >= usual; --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
     }
   }

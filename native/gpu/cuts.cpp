@@ -1,6 +1,5 @@
 #include "cuts.h"
 
-#include "core/tuning.h"
 #include "strided.h"
 
 namespace native::gpu {
@@ -41,20 +40,6 @@ int StridedFill::axis_of_columns() const {
   return -1;
 }
 
-bool StridedFill::may_copy_bands() const {
-  if (walk.count < 8 * tuning.least_tiled) return false;  // too few rounds to repay their set-up
-  if ((to_beat - 0.9) * double(walk.count) < double(2 * tuning.least_tiled)) return false;
-  if (queue.context->architecture < 90 || walk.gather.rows || per_block == 1) return false;
-  const Count word = Count(per_block) << 32, first = origin.position % word;
-  Count below = 0, above = 0;
-  for (u64 axis = 0; axis < walk.axes; ++axis) {
-    const u64 stride = walk.position_strides[axis];
-    const Count reach = Count(walk.shape[axis] - 1) * std::min(stride, -stride);
-    (i64(stride) < 0 ? below : above) += reach;
-  }
-  return below <= first && first + above < word;
-}
-
 u64 StridedFill::most_lead(u32 axes, u64 strides) const {
   for (u64 a = 0; a < walk.axes; ++a) strides |= axes >> a & 1 ? 0 : walk.position_strides[a];
   const u64 unit = per_block / factor_to_align(strides, per_block);
@@ -69,7 +54,7 @@ u32 StridedFill::lead_at(u64 index) const {
   return u32(position & (per_block - 1));
 }
 
-StripCut::StripCut(const StridedFill& fill) {
+StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   const int axis = fill.axis_of_columns();
   if (axis < 0) return;
   const hashrand::Walk& walk = fill.walk;
@@ -101,14 +86,14 @@ StripCut::StripCut(const StridedFill& fill) {
   cost = each * double(abreast) / double(walk.count) * (fill.is_bound_by_memory() ? 0.9 : 1);
 }
 
-void StripCut::launch(const StridedFill& fill) const {
+void StripCut::launch() const {
   const Plan& plan = fill.plan;
   const Kernel kernel = kernels::fill_strips(fill.origin.engine, *plan.sampler, plan.dtype, spare,
                                              has_leads, layout_of(plan));
   launch_warps(fill, kernel, warps, strips);
 }
 
-WindowCut::WindowCut(const StridedFill& fill) {
+WindowCut::WindowCut(const StridedFill& fill) : fill(fill) {
   const hashrand::Walk& walk = fill.walk;
   const int last = int(walk.axes) - 1;
   if (last == 0 || fill.axis_of_columns() != last) return;
@@ -128,9 +113,10 @@ WindowCut::WindowCut(const StridedFill& fill) {
   while (size && hashed(size) > room) size -= fill.per_sector;
   if (!size) return;
 
-  // Windows step along the slowest axis.
+  // Windows step along the slowest axis, to layers that lie alike in their blocks and sectors.
   const u64 layers = walk.shape[0], layer = walk.count / layers;
-  const u64 unit = fill.layer_period();
+  const u64 unit = std::max(factor_to_align(walk.out.strides[0], sector_bytes),
+                            factor_to_align(walk.position_strides[0], per_block));
   const u64 fewest = ceiling(ceiling(layers, Windows::most_rounds) * layer, size);
   const u64 wanted = in_whole_waves<Windows>(fewest, fill) * size / layer;
   const u64 apart = round_up(ceiling(layers, ceiling(layers, wanted)), unit);
@@ -141,14 +127,14 @@ WindowCut::WindowCut(const StridedFill& fill) {
   cost = 0.86 * double(room) / double(size) * (1 + 1.3 * double(apart) / double(layers));
 }
 
-void WindowCut::launch(const StridedFill& fill) const {
+void WindowCut::launch() const {
   const Plan& plan = fill.plan;
   const Kernel kernel = kernels::fill_windows(fill.origin.engine, *plan.sampler, plan.dtype,
                                               fill.slots(), layout_of(plan));
   launch_warps(fill, kernel, ceiling(windows.step, windows.size), windows);
 }
 
-RunCut::RunCut(const StridedFill& fill) {
+RunCut::RunCut(const StridedFill& fill) : fill(fill) {
   const hashrand::Walk& walk = fill.walk;
   const u64 last = walk.axes - 1, length = walk.shape[last];
   const bool is_run = walk.position_strides[last] == 1 && !walk.gather.indices.strides[last] &&
@@ -157,7 +143,7 @@ RunCut::RunCut(const StridedFill& fill) {
   cost = 0.93 + 60.0 * double(fill.per_vector) / double(length);
 }
 
-void RunCut::launch(const StridedFill& fill) const {
+void RunCut::launch() const {
   const Plan& plan = fill.plan;
   const u64 length = fill.walk.shape[fill.walk.axes - 1];
   hashrand::Runs runs;

@@ -53,26 +53,10 @@ struct StridedFill {
   // How far the walk's element comes after the start of its block.
   u32 lead_at(u64 index) const;
 
-  // Whether it suits the kernels that copy a band of tiles out of shared memory, and they might
-  // repay the search for a cut. Their counters all have one upper word.
-  bool may_copy_bands() const;
-  u32 upper_word() const { return u32(origin.position / per_block >> 32); }
-
-  // Memory does best with short bands, and arithmetic with few set-ups.
-  u64 most_band_tiles() const {
-    return hashrand::most_band_tiles / (plan.sampler->is_light ? 4 : 1);
-  }
-
   // Then its arithmetic hides no waits.
   bool is_bound_by_memory() const { return plan.sampler->is_light && itemsize >= 4; }
 
   double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
-
-  // Layers along the slowest axis lie alike in their blocks and sectors if they are so far apart.
-  u64 layer_period() const {
-    return std::max(factor_to_align(walk.out.strides[0], hashrand::sector_bytes),
-                    factor_to_align(walk.position_strides[0], per_block));
-  }
 
   template <class Cut> Unset<hashrand::CutFill<Cut, Prepared>> argument(const Cut& cut) const {
     Unset<hashrand::CutFill<Cut, Prepared>> fill;
@@ -84,6 +68,7 @@ struct StridedFill {
 };
 
 struct StripCut {
+  const StridedFill& fill;
   hashrand::Strips strips;
   u64 warps;
   int spare;
@@ -91,22 +76,24 @@ struct StripCut {
   double cost = cannot;
 
   explicit StripCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
+  void launch() const;
 };
 
 struct WindowCut {
+  const StridedFill& fill;
   hashrand::Windows windows;
   double cost = cannot;
 
   explicit WindowCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
+  void launch() const;
 };
 
 struct RunCut {
+  const StridedFill& fill;
   double cost = cannot;
 
   explicit RunCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
+  void launch() const;
 };
 
 }  // namespace native::gpu

@@ -10,7 +10,6 @@ using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 using hashrand::vector_bytes;
 
-constexpr u64 bytes_to_copy_a_run = sizeof(Copy) + sizeof(Rings::Ends);
 constexpr u64 fewest_rows = 16;  // that repay working out where a column lies
 
 }  // namespace
@@ -18,7 +17,6 @@ constexpr u64 fewest_rows = 16;  // that repay working out where a column lies
 // The columns may be any number of the axes along which positions run on. A run may share all but
 // the last of those, or fewer.
 RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
-  if (!fill.may_copy_bands()) return;
   Roles roles;
   for (int last = 0; last < chain_.length; ++last) {
     roles.of_columns |= 1u << chain_.axes[last];
@@ -94,88 +92,95 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   const u64 runs_at_once = ceiling(step, group);
   if (runs_at_once > team.most_runs()) return;
   const std::optional<Rows> rows = share_rows(roles, team.hashes() / blocks);
-  if (!rows || (rows->own + rows->overlap) * blocks <= team.hashes() - team.hashers) return;
+  const u64 hashes = rows ? (rows->own + rows->overlap) * blocks : 0;
+  if (hashes <= team.hashes() - team.hashers) return;
 
   const u64 strips = fill_.walk.count / (roles.rows * roles.columns) * rows->down;
+  Course course = {team, hashes, runs_at_once, strips, roles.columns, step, group, 0, roles.delay};
+  course.keeps_to_piece = true;
+  course.kinds = are_rows_alike(roles, *rows) ? per_block : hashrand::most_band_tiles;
   // Columns of several axes lie far apart, which is slow unless many thread blocks share them.
   const bool is_scattered = __builtin_popcount(roles.of_columns) > 1 && rows->down < 16;
   const double each_hash = 0.83 + (group > 24 ? 0.08 : 0) + (is_scattered ? 0.04 : 0);
-  const double hashing = each_hash * team.time_to_hash((rows->own + rows->overlap) * blocks);
-  const double least = fill_.cost_of(hashing * double(strips * roles.columns) / double(step));
-  if (least >= std::min(cost, fill_.to_beat)) return;
+  const double splits = !rows->has_ends ? 0 : rows->overlap ? 1.0 / double(rows->down) : 1;
+  course.tile_time = each_hash * team.time_to_hash(hashes) +
+                     (1 + splits * split_run_bytes / vector_bytes) * step / double(group);
+  course.band_time = 0.1 * team.hashers, course.set_up_time = 0.4 * double(team.hashes());
+  if (!course.may_beat(fill_, cost)) return;
 
   // One tile's runs are copied while the next one's are written. A target has 16 bits.
   const u64 ring = (2 * step + roles.delay - 2) / group + 2;
   const u64 cells = round_up(rows->own + rows->overlap, roles.layer_rows) * group;
-  const u64 pitch = round_up(cells + per_sector - 1, per_sector) * itemsize;
-  const Context& context = *fill_.queue.context;
-  const u64 room = team.room(context);
-  const u64 fixed = ring * pitch + bytes_of_targets(step + 2 * per_block);
-  const u64 each = group * per_block * sizeof(hashrand::u16) + bytes_to_copy_a_run;
-  if (ring * pitch / itemsize >> 16 || fixed + each > room) return;
-  const u64 most_rounds = fill_.plan.sampler->is_light ? 24 : team.is_alone() ? 200 : 64;
-  const u64 most_runs = std::min((room - fixed) / each, (most_rounds * step - roles.delay) / group);
+  const u64 pitch = round_up(cells + 2 * (per_sector - 1), per_sector) * itemsize;
+  const u64 room = team.room(*fill_.queue.context);
+  const u64 spare_targets = bytes_of_targets(step + 2 * per_block);
+  const u64 each = group * per_block * sizeof(hashrand::u16) + sizeof(Copy);  // of a run
+  const u64 most_cells = std::min(room - std::min(room, spare_targets + each), itemsize << 16);
+  if (ring * pitch > most_cells) return;
+  const u64 most_runs = (room - spare_targets - ring * pitch) / each;
+  course.longest = most_runs * group;
+  const u64 runs = std::min(most_runs, roles.columns / group);
 
-  // A few more bands may keep all processors busy to the end.
-  const Wave wave = team.wave(context, runs_at_once, fixed + most_runs * each);
-  const u64 runs = roles.columns / group;
-  const u64 wanted = round_up(ceiling(runs, most_runs) * strips, wave.blocks) / strips;
-  const u64 width = ceiling(runs, wanted) * group, bands = strips * ceiling(roles.columns, width);
-  const u64 rounds = ceiling(width + roles.delay, step);
-
-  const double splits = !rows->has_ends ? 0 : rows->overlap ? 1.0 / double(rows->down) : 1;
-  const double copying = (1 + splits * split_run_bytes / vector_bytes) * step / double(group);
-  const double band = double(rounds) * (hashing + copying) + team.time_to_start();
-  const double price = fill_.cost_of(double(wave.as_long_as(bands)) * band) * team.slowdown(wave);
-  if (price >= cost || bands >> 31) return;
-  cost = price;
-  tile_ = {roles, team, blocks, *rows, ring, pitch, width, rounds, bands};
+  // A lap must go round the ring a whole number of times, so its ring may have to be longer.
+  for (const u64 most_laps : {hashrand::most_band_tiles, 1u}) {
+    course.most_laps = most_laps;
+    const Laps laps = Laps::of(fill_, course, ring * pitch + spare_targets + runs * each);
+    if (laps.cost >= cost) return;
+    Tile tile = {roles, blocks, *rows, course, laps, ring, 1, pitch};
+    if (laps.laps > 1) {
+      const u64 early = ceiling(roles.delay, group), end = laps.rounds * step;
+      const u64 last_due = (std::max(end - step, roles.delay) - roles.delay) / group;
+      tile.turns = early + ceiling(end, group);
+      tile.loops = tile.turns / std::max(ring, tile.turns - last_due + runs_at_once);
+      if (!tile.loops || ring_bytes(tile) > most_cells || shared_bytes(tile) > room) continue;
+    }
+    cost = laps.cost, tile_ = tile;
+    return;
+  }
 }
 
-void RingCut::sort_axes(hashrand::Walk& sorted) const {
-  const hashrand::Walk& walk = fill_.walk;
+bool RingCut::are_rows_alike(const Roles& roles, const Rows& rows) {
+  return rows.down == 1 || __builtin_popcount(roles.of_rows) == 1;
+}
+
+u64 RingCut::ring_bytes(const Tile& tile) { return ceiling(tile.turns, tile.loops) * tile.pitch; }
+
+u64 RingCut::shared_bytes(const Tile& tile) const {
+  return ring_bytes(tile) + bytes_of_targets(tile.laps.rounds * tile.course.step) +
+         tile.laps.length / tile.roles.group * sizeof(Copy);
+}
+
+void RingCut::sort_axes(RelayLaunch& launch) const {
   const Roles& roles = tile_.roles;
-  u64 taken = 0;
-  const auto take = [&](int axis) {
-    sorted.shape[taken] = walk.shape[axis], sorted.divisors[taken] = divisor(walk.shape[axis]);
-    sorted.position_strides[taken] = walk.position_strides[axis];
-    sorted.out.strides[taken++] = walk.out.strides[axis];
-  };
+  const auto take = [&](int axis) { launch.axes[launch.axis_count++] = hashrand::u8(axis); };
   for (const u32 axes : {~(roles.of_rows | roles.of_columns), roles.of_rows}) {
-    for (int axis = 0; axis < int(walk.axes); ++axis) {
+    for (int axis = 0; axis < int(fill_.walk.axes); ++axis) {
       if (axes >> axis & 1) take(axis);
     }
   }
   for (int link = __builtin_popcount(roles.of_columns); link--;) take(chain_.axes[link]);
 }
 
-void RingCut::launch(const StridedFill& fill) const {
-  const auto& [roles, team, blocks, rows, ring, pitch, width, rounds, bands] = tile_;
-  const u64 lines = rows.own + rows.overlap, runs = width / roles.group;
-  const i64 row_bytes = fill.walk.out.strides[31 - __builtin_clz(roles.of_rows)];
-  const u64 runs_at_once = ceiling(blocks * fill.per_block, roles.group);
-  Rings rings;
-  rings.crew = team.crew(fill, blocks * lines, runs_at_once);
+RelayLaunch RingCut::described() const {
+  const auto& [roles, blocks, rows, own, laps, turns, loops, pitch] = tile_;
+  const i64 row_bytes = fill_.walk.out.strides[31 - __builtin_clz(roles.of_rows)];
+  Rings rings = {};
   rings.rows = roles.rows, rings.columns = roles.columns;
   rings.group = SmallDivisor::of(roles.group);
   rings.layer_rows = SmallDivisor::of(roles.layer_rows);
   rings.do_lanes_go_along = row_bytes % sector_bytes == 0;  // or they would share few banks
-  rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : lines);
-  rings.ring = SmallDivisor::of(ring);
+  rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.own + rows.overlap);
+  rings.turns = u32(turns), rings.loops = u32(loops);
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last), rings.down = u32(rows.down);
-  rings.overlaps = rows.overlap, rings.has_ends = rows.has_ends;
-  rings.blocks = u32(blocks), rings.delay = u32(roles.delay);
-  rings.width = u32(width), rings.rounds = u32(rounds);
-  rings.across = u32(ceiling(roles.columns, width));
-  rings.pitch = u32(pitch), rings.targets_at = u32(ring * pitch);
-  rings.copies_at = u32(rings.targets_at + bytes_of_targets(rounds * blocks * fill.per_block));
-  rings.ends_at = u32(rings.copies_at + runs * sizeof(Copy));
+  rings.overlaps = rows.overlap, rings.are_rows_alike = are_rows_alike(roles, rows);
+  rings.blocks = u32(blocks), rings.width = u32(laps.length), rings.rounds = u32(laps.rounds);
+  rings.delay = u32(roles.delay), rings.early_runs = u32(ceiling(roles.delay, roles.group));
+  rings.pitch = u32(pitch), rings.targets_at = u32(ring_bytes(tile_));
+  rings.runs_at = u32(rings.targets_at + bytes_of_targets(laps.rounds * own.step));
 
-  auto argument = fill.argument(rings);
-  sort_axes(argument->walk);
-  const u32 bytes = u32(rings.copies_at + runs * bytes_to_copy_a_run);
-  const Kernel kernel = team.kernel("fill_rings", fill);
-  SharingKernel(fill.queue, kernel, team.threads(runs_at_once), bytes).launch(bands, &argument);
+  RelayLaunch launch = laps.launch("fill_rings", own, shared_bytes(tile_), rings);
+  sort_axes(launch);
+  return launch;
 }
 
 }  // namespace native::gpu

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "crews.h"
+#include "laps.h"
 
 namespace native::gpu {
 
@@ -12,7 +12,7 @@ class RingCut {
   double cost = cannot;
 
   explicit RingCut(const StridedFill& fill);
-  void launch(const StridedFill& fill) const;
+  RelayLaunch described() const;
 
  private:
   // The part that each axis plays. Sets have a bit for each.
@@ -28,18 +28,21 @@ class RingCut {
 
   struct Tile {
     Roles roles;
-    Team team;
     u64 blocks;  // of each row
     Rows rows;
-    u64 ring, pitch;
-    u64 width, rounds, bands;
+    Course course;
+    Laps laps;
+    u64 turns, loops, pitch;
   };
 
   void consider(Roles roles, u32 shared_axes);
   void consider(const Roles& roles, Team team, u64 blocks);
   std::optional<Rows> share_rows(const Roles& roles, u64 most) const;
   u64 bytes_of_targets(u64 columns) const;
-  void sort_axes(hashrand::Walk& sorted) const;
+  static bool are_rows_alike(const Roles& roles, const Rows& rows);
+  static u64 ring_bytes(const Tile& tile);
+  u64 shared_bytes(const Tile& tile) const;
+  void sort_axes(RelayLaunch& launch) const;
 
   const StridedFill& fill_;
   const Chain chain_;

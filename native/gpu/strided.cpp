@@ -1,9 +1,7 @@
 #include "strided.h"
 
-#include "bands.h"
-#include "boxes.h"
 #include "core/tuning.h"
-#include "rings.h"
+#include "relays.h"
 #include "tiles.h"
 
 namespace native::gpu {
@@ -25,18 +23,16 @@ template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill) {
     return true;
   }
   if (!leads || (!is_chosen && cut.cost > double(fill.per_block))) return false;
-  cut.launch(fill);
+  cut.launch();
   return true;
 }
 
 bool launch_as_tuned(StridedFill& fill) {
   switch (tuning.strided_kernel) {
-    case 2: return launch_cheapest<RunCut>(fill);
-    case 3: return launch_cheapest<StripCut, WindowCut>(fill);
-    case 4: return launch_cheapest<BandCut>(fill);
-    case 5: return launch_cheapest<RingCut>(fill);
-    case 6: return launch_cheapest<BoxCut>(fill);
-    default: return false;
+    case tiles_only: return false;
+    case runs_only: return launch_cheapest<RunCut>(fill);
+    case strips_or_windows: return launch_cheapest<StripCut, WindowCut>(fill);
+    default: return launch_cheapest<RelayCut>(fill);
   }
 }
 
@@ -51,10 +47,8 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
   StridedFill fill = {queue, plan, origin, pointers};
   if (tuning.strided_kernel) return launch_as_tuned(fill) || fill_by_tiles(fill);
   // Strips and windows call a slow engine's hash out of line, and lose more by that than they gain.
-  if (engines[origin.engine].is_slow) {
-    return launch_cheapest<RunCut, BandCut, BoxCut, RingCut>(fill);
-  }
-  return launch_cheapest<RunCut, StripCut, WindowCut, BandCut, BoxCut, RingCut>(fill);
+  if (engines[origin.engine].is_slow) return launch_cheapest<RunCut, RelayCut>(fill);
+  return launch_cheapest<RunCut, StripCut, WindowCut, RelayCut>(fill);
 }
 
 Wave Wave::of(const Context& context, u64 resident) {
@@ -79,13 +73,6 @@ Wave SharingKernel::wave() const {
 void SharingKernel::launch(u64 blocks, const void* argument) const {
   const Unlocked unlocked(queue_.embedder);
   gpu::launch(function_, blocks, threads_, argument, queue_.cuda_stream, shared_bytes_);
-}
-
-void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,
-                     u32 shared_bytes, const void* argument) {
-  const SharingKernel sharing(queue, kernel, threads, shared_bytes);
-  const u64 wave = sharing.wave().blocks;
-  sharing.launch(std::min(tiles, round_up(ceiling(tiles, wave * most_each) * wave, 4)), argument);
 }
 
 u64 cut_into_parts(const Plan& plan, u64 rows, u64 length, hashrand::RowParts& parts) {

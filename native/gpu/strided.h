@@ -10,9 +10,16 @@ namespace native::gpu {
 bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
                   const Pointers& pointers);
 
-// For each of so many thread blocks on an H100's processor, beside a table and other arrays.
+// The values of the setting `strided_kernel`.
+enum KernelChoice {
+  any_kernel, tiles_only, runs_only, strips_or_windows, bands_only, rings_only, boxes_only,
+};
+
+inline constexpr u32 static_shared_bytes = 40 << 10;  // the most for a table and other arrays
+
+// For each of so many thread blocks on an H100's processor.
 inline u32 room_for_cells(const Context& context, int resident) {
-  return std::min(context.shared_bytes, (228 / resident - 1) << 10) - (36 << 10);
+  return std::min(context.shared_bytes, (228 / resident - 1) << 10) - static_shared_bytes;
 }
 
 // The thread blocks that a GPU runs at once.
@@ -40,11 +47,6 @@ class SharingKernel {
   const Handle function_;
   const u32 threads_, shared_bytes_;
 };
-
-// Launches whole waves of thread blocks that share out the tiles, up to `most_each` a block.
-// Unless each has one tile, their number is a multiple of the values in any block.
-void launch_on_tiles(GpuQueue& queue, const Kernel& kernel, u64 tiles, u64 most_each, u32 threads,
-                     u32 shared_bytes, const void* argument);
 
 // Cuts rows into a warp's parts, and returns how many thread blocks should take them.
 u64 cut_into_parts(const Plan& plan, u64 rows, u64 length, hashrand::RowParts& parts);

@@ -219,7 +219,7 @@ class Cutter {
     return settled(cut);
   }
 
-  // Of a dense matrix. Such tiles are dealt, and launch_on_tiles then sees to it that all of a
+  // Of a dense matrix. Such tiles are dealt, and their launch then sees to it that all of a
   // thread block's start alike within a block.
   bool has_whole_rows(const Cut& cut) const {
     return count_ == 2 && !walk_.gather.rows && cut.extents[0] == axes_[0].length &&
@@ -393,7 +393,10 @@ bool fill_by_tiles(const StridedFill& job) {
   const u32 shared_bytes = mode == Tiles::direct ? 0 : u32(cells * cell_size(plan.dtype));
   const bool awaits_ids = indices >= 0 && mode == Tiles::direct;  // they come faster to new blocks
   const u64 rounds = !awaits_ids ? hashrand::most_tile_rounds : cut.span < 32 ? 8 : 20;
-  launch_on_tiles(job.queue, kernel, fill->tiles.count, rounds, threads, shared_bytes, &fill);
+  // Unless each has one tile, the thread blocks are a multiple of the values in any block.
+  const SharingKernel sharing(job.queue, kernel, threads, shared_bytes);
+  const u64 count = fill->tiles.count, wave = sharing.wave().blocks;
+  sharing.launch(std::min(count, round_up(ceiling(count, wave * rounds) * wave, 4)), &fill);
   return true;
 }
 

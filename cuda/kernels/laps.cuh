@@ -1,0 +1,94 @@
+// The bands that a thread block of fill_bands, fill_rings or fill_boxes takes, one after another.
+#pragma once
+
+#include "grid.cuh"
+#include "tile_arguments.h"
+
+namespace hashrand {
+
+// Laps of one kind lie alike, so they share the set-up of the threads that hash.
+struct Lap {
+  u64 out;    // the address of its first element
+  u32 block;  // that has that element
+  u32 kind;   // modulo the values of a block, it is that element's place in there
+  u32 rounds, turn;
+};
+
+struct LapList {
+  struct alignas(16) Entry { u64 out; u32 block, kind_rounds_turn; };
+
+  const Crew& crew;
+  u32 count;
+
+  static __device__ __forceinline__ Entry& entry(u32 number) {
+    __shared__ Entry entries[most_band_tiles];
+    return entries[number];
+  }
+
+  // Lists part.lap(band), each kind together. It is ready after the thread block's next barrier.
+  template <u32 PerBlock, class Part>
+  static __device__ __forceinline__ LapList make(const Crew& crew, const Part& part) {
+    // The shuffles in here show the compiler what is uniform.
+    const u32 count = from_lane((crew.bands - 1 - blockIdx.x % crew.apart) / crew.apart + 1, 0);
+    const LapList list = {crew, count};
+    const bool has_lap = threadIdx.x < count;
+    Entry own = {};
+    if (has_lap) {
+      const Lap lap = part.lap(list.band(threadIdx.x));
+      own = {lap.out, lap.block, lap.kind << 16 | lap.rounds << 8 | threadIdx.x};
+      entry(threadIdx.x) = own;
+    }
+    if (count <= 2) return list;
+    __syncthreads();
+    // Counted from the first, the kinds of neighbouring thread blocks come in the same order.
+    constexpr u32 lead = (PerBlock - 1) << 16;
+    const u32 first = entry(0).kind_rounds_turn & lead;
+    const auto rank = [&](const Entry& any) {
+      return (any.kind_rounds_turn & ~(lead | 0xff00)) | ((any.kind_rounds_turn - first) & lead);
+    };
+    u32 earlier = 0;
+#pragma unroll 4
+    for (u32 i = 0; has_lap && i < count; ++i) earlier += rank(entry(i)) < rank(own);
+    __syncthreads();
+    if (has_lap) entry(earlier) = own;
+    return list;
+  }
+
+  static __device__ __forceinline__ Lap at(u32 number) {
+    const Entry own = entry(number);
+    const u32 word = from_lane(own.kind_rounds_turn, 0);
+    return {from_lane(own.out, 0), from_lane(own.block, 0), word >> 16, word >> 8 & 0xff,
+            word & 0xff};
+  }
+
+  __device__ __forceinline__ u32 band(u32 turn) const {
+    return blockIdx.x % crew.apart + turn * crew.apart;
+  }
+
+  // Calls set_up(lap) for each kind, and hash(lap, round) for each tile. With a loop of rounds,
+  // each lap would load the round keys again.
+  template <class SetUp, class Hash>
+  __device__ __forceinline__ void for_each_tile(SetUp set_up, Hash hash) const {
+    Lap lap = at(0);
+    HASHRAND_NO_UNROLL
+    for (u32 number = 0, round = 0;;) {
+      const u32 kind = lap.kind;
+      set_up(lap);
+      HASHRAND_NO_UNROLL
+      for (;;) {
+        hash(lap, round);
+        if (++round < lap.rounds) continue;
+        if (++number == count) return;
+        round = 0, lap = at(number);
+        if (lap.kind != kind) break;
+      }
+    }
+  }
+
+  template <class Run> __device__ __forceinline__ void for_each(Run run) const {
+    HASHRAND_NO_UNROLL
+    for (u32 i = 0; i < count; ++i) run(at(i));
+  }
+};
+
+}  // namespace hashrand

@@ -1,0 +1,34 @@
+// The cheapest cut for fill_bands, fill_rings or fill_boxes. See cuts.h.
+#pragma once
+
+#include <variant>
+
+#include "crews.h"
+
+namespace native::gpu {
+
+// It suits any fill of one layout that starts at the same place in a block and in a sector.
+struct RelayLaunch {
+  const char* kernel;
+  Team team;
+  u64 blocks, threads, shared_bytes;
+  std::variant<hashrand::Bands, hashrand::Rings, hashrand::Boxes> cut;
+  hashrand::u8 axes[hashrand::max_axes] = {}, axis_count = 0;  // if the kernel has its own order
+};
+
+// The search can take as long as a fill, so a thread remembers the results of its last few.
+class RelayCut {
+ public:
+  double cost = cannot;
+
+  explicit RelayCut(const StridedFill& fill);
+  void launch() const;
+
+ private:
+  template <class... Cuts> void search();
+
+  const StridedFill& fill_;
+  RelayLaunch launch_ = {};
+};
+
+}  // namespace native::gpu
