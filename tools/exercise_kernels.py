@@ -56,6 +56,8 @@ def relays(rng: hashrand.Generator) -> None:
         tune("strided_kernel", kernel)
         tune("hashers", hashers)
         transposes(rng, 403)
+        many_bands = rng.random((5, 5, 13, 43, 49), np.float32).transpose((1, 4, 2, 0, 3))
+        rng.standard_normal(out=many_bands)
     for name, value in before.items():
         tune(name, value)
 

@@ -138,6 +138,26 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         assert_same(gpu, host)
 
 
+@pytest.mark.parametrize("shape", [(129, 10_011), (1031, 1299), (40_001, 30)], ids=str)
+def test_a_remembered_cut_serves_only_fills_that_lie_alike(draw, tune, shape):
+    tune(processors=3)
+    rows, columns = shape
+    # Each differs from the first in one way: its position, its address, or a stride of either.
+    for position, skipped, more_positions, more_rows in [
+        *((position, 0, 0, 0) for position in (0, 0, 4, 2**35, 1, 2**34 - 1000)),
+        *((0, skipped, 0, 0) for skipped in (32, 1)),
+        (0, 0, 1, 0),
+        (0, 0, 0, 1),
+    ]:
+        host = np.ones(skipped + columns * (rows + more_rows), draw.dtype)
+        gpu = to_device(host, "cuda")
+        for device, memory in (("cuda", gpu), ("cpu", host)):
+            out = memory[skipped:].reshape(columns, -1)[:, :rows].transpose((1, 0))
+            lazy = draw(device, position, lazily=True, size=(rows, columns + more_positions))
+            lazy.read((slice(None), slice(columns)), out=out)
+        assert_same(gpu, host)
+
+
 @pytest.mark.parametrize("position", range(4))
 def test_a_fill_that_loads_the_whole_gpu_starts_anywhere_in_a_block(each_kernel, position):
     gpu, cpu = (Generator(1, device=device) for device in ("cuda", "cpu"))
