@@ -4,13 +4,9 @@
 namespace native::gpu {
 namespace {
 
-// The work that is on a stream now.
 class Event {
  public:
-  explicit Event(CudaStream cuda_stream) {
-    check(cu.EventCreate(&handle_, untimed_event));
-    check(cu.EventRecord(handle_, cuda_stream));
-  }
+  explicit Event(CudaStream cuda_stream) : handle_(mark(cuda_stream)) {}
   Event(const Event&) = delete;
   ~Event() { cu.EventDestroy(handle_); }
 

@@ -67,4 +67,11 @@ bool is_blocking(CudaStream cuda_stream) {
   return !(flags & non_blocking_stream);
 }
 
+Handle mark(CudaStream cuda_stream) {
+  Handle event;
+  check(cu.EventCreate(&event, untimed_event));
+  check(cu.EventRecord(event, cuda_stream));
+  return event;
+}
+
 }  // namespace native::gpu

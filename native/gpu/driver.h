@@ -88,6 +88,9 @@ bool is_capturing(CudaStream cuda_stream);
 // Whether the legacy stream waits for it by itself.
 bool is_blocking(CudaStream cuda_stream);
 
+// A new event, which marks the work that is on the stream now.
+Handle mark(CudaStream cuda_stream);
+
 // While it lives, this thread may allocate and wait without breaking another thread's capture.
 class BesideCaptures {
  public:

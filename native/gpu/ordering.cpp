@@ -34,9 +34,7 @@ void Ordering::drain(const Embedder& embedder) {
 }
 
 void Ordering::hold(std::vector<std::shared_ptr<void>> owners, CudaStream cuda_stream) {
-  Handle event;
-  check(cu.EventCreate(&event, untimed_event));
-  check(cu.EventRecord(event, cuda_stream));
+  const Handle event = mark(cuda_stream);
   const std::lock_guard guard(lock_);
   held_.push_back({event, std::move(owners)});
 }
