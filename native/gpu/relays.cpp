@@ -31,6 +31,7 @@ bool counters_share_upper_word(const StridedFill& fill) {
 struct Question {
   u64 context = 0, sampler = 0, engine = 0, dtype = 0, place_in_block = 0, place_in_sector = 0;
   struct { u64 length, position, out; } axes[max_axes] = {};
+  u64 settings[3] = {tuning.least_tiled, tuning.hashers, tuning.processors};
 
   static Question of(const StridedFill& fill) {
     const hashrand::Walk& walk = fill.walk;

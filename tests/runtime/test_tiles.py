@@ -142,7 +142,7 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
 def test_a_remembered_cut_serves_only_fills_that_lie_alike(draw, tune, shape):
     tune(processors=3)
     rows, columns = shape
-    # Each differs from the first in one way: its position, its address, or a stride of either.
+    # The first is repeated, then changed in one way: position, address, or a stride of either.
     for position, skipped, more_positions, more_rows in [
         *((position, 0, 0, 0) for position in (0, 0, 4, 2**35, 1, 2**34 - 1000)),
         *((0, skipped, 0, 0) for skipped in (32, 1)),
