@@ -45,10 +45,10 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
 
   __device__ __forceinline__ void hash_tiles(Hasher<Engine, S, Out, Slots>& hasher,
                                              const LapList& laps) const {
-    u32 targets[Slots][per_block];
+    u32 targets[per_block][Slots] = {};
     const auto set_up = [&](const Lap& lap) {
       const u32 thread = unknown(threadIdx.x), spare = boxes.spare + thread * unit;
-      HASHRAND_UNROLL
+      HASHRAND_NO_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
         const Slot own = slot(thread, k, lap.kind);
         u32 columns[per_block], within[per_block] = {};
@@ -58,9 +58,9 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
           const bool is_wanted = own.column + v < boxes.line_length;
-          targets[k][v] = unknown(cells + (is_wanted ? own.line.cell + within[v] : spare));
+          shift_in(targets[v], cells + (is_wanted ? own.line.cell + within[v] : spare));
         }
-        hasher.blocks[k] = own.block;
+        shift_in(hasher.blocks, own.block);
       }
     };
 
@@ -69,7 +69,7 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
       const u32 cell = first_cell(buffer, u32(lap.out) + round * boxes.run_length * unit);
       hasher.hash(lap, round, boxes.block_step, [&](u32 k, const Bits* values) {
         HASHRAND_UNROLL
-        for (u32 v = 0; v < per_block; ++v) *shared_at<Bits>(cell + targets[k][v]) = values[v];
+        for (u32 v = 0; v < per_block; ++v) *shared_at<Bits>(cell + targets[v][k]) = values[v];
       });
       buffer ^= boxes.buffer_bytes;
     });

@@ -69,12 +69,12 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
 
   __device__ __forceinline__ void hash_tiles(Hasher<Engine, S, Out, Slots>& hasher,
                                              const LapList& laps) const {
-    u32 row_cells[Slots], own_targets[Slots];
-    HASHRAND_UNROLL
+    u32 row_cells[Slots] = {}, own_targets[Slots];
+    HASHRAND_NO_UNROLL
     for (u32 k = 0; k < Slots; ++k) {
       const u32 row = slot(threadIdx.x, k).row, in_layer = rings.layer_rows.remainder(row);
       const u32 layer = cells + (row - in_layer) * rings.group.size * unit;
-      row_cells[k] = unknown(layer + (in_layer ? mender.place(in_layer * rings.columns).out : 0));
+      shift_in(row_cells, layer + (in_layer ? mender.place(in_layer * rings.columns).out : 0));
     }
     const auto set_up = [&](const Lap& lap) {
       const u32 thread = unknown(threadIdx.x);

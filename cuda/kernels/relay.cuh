@@ -63,6 +63,12 @@ struct Relay {
   }
 };
 
+// Registers have no index, so this is how a loop fills them. Unrolled, it would be slow to compile.
+template <int Slots> __device__ __forceinline__ void shift_in(u32 (&slots)[Slots], u32 last) {
+  HASHRAND_UNROLL
+  for (u32 k = 0; k < Slots; ++k) slots[k] = k + 1 < Slots ? slots[k + 1] : last;
+}
+
 // A thread's part in each tile.
 template <class Engine, class S, class Out, int Slots> struct Hasher {
   static constexpr u32 per_block = values_per_block<S>;

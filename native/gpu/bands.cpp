@@ -10,6 +10,7 @@ BandCut::BandCut(const StridedFill& fill) : fill_(fill) {
   const int axis = fill.axis_of_columns();
   if (axis < 0 || axis + 1 == int(walk.axes)) return;
   rows_ = walk.out.strides[axis] / fill.itemsize, columns_ = walk.shape[axis];
+  turns_ = fill.turns_across(axis);
   for_each_team(fill, [&](Team team) { consider(team); });
 }
 
@@ -24,10 +25,7 @@ void BandCut::consider(Team team) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.kinds = 2 * per_block;
-  // Larger tiles make longer copies.
-  course.tile_time = (0.82 + 5.0 / team.hashers) * team.time_to_hash(hashes);
-  course.set_up_time = 0.5 * double(team.hashes());
+  course.tile_time = 0.88 * slowdown_by_banks(turns_) * team.time_to_hash(hashes);
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;

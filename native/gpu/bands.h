@@ -18,6 +18,7 @@ class BandCut {
 
   const StridedFill& fill_;
   u64 columns_ = 0, rows_ = 0;
+  double turns_ = 0;
   Course course_ = {};
   Laps laps_ = {};
 };

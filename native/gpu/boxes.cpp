@@ -7,13 +7,11 @@ using hashrand::Boxes;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
-constexpr double hidden_turns = 5;  // of a store to shared memory, which the hashing hides
-
 BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
   search();
   if (cost >= fill.to_beat) return;
   describe_axes();
-  cost *= 1 + 0.075 * std::max(choose_lanes() - hidden_turns, 0.0);
+  cost *= slowdown_by_banks(choose_lanes());
 }
 
 // The way may be any axis that memory runs on along, and a line as many axes as there is room for.
@@ -101,13 +99,16 @@ Course BoxCut::course(const Box& box) const {
   const u64 longest = box.is_alike ? ~u64(0) : box.step;
   Course own = {box.team, box.hashes, roles.runs, planes, way, box.step, box.step, longest};
   own.kinds = roles.lead ? fill_.per_block : 1;
-  // Where a block's values are neighbours in memory, a warp's stores find only a few banks.
-  const double conflicts = walk.position_strides[walk.axes - 1] == 1 ? 0.04 : 0;
-  const double each = 0.83 + conflicts, runs = double(roles.runs);
-  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 6 * runs;
-  own.tile_time = each * box.team.time_to_hash(box.hashes) + copying;
-  own.band_time = 4 * runs + 0.1 * box.team.hashers;
-  own.set_up_time = 0.8 * double(box.team.hashes());
+  const double runs = double(roles.runs);
+  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 3 * runs;
+  own.tile_time = 0.895 * box.team.time_to_hash(box.hashes) + copying;
+  own.set_up_time = 0.4 * double(box.team.hashes());
+  u64 starts = fill_.pointers.out | way * roles.section * fill_.itemsize;
+  for (int axis = 0; axis < roles.way; ++axis) starts |= walk.out.strides[axis];
+  own.splits.at_ends = roles.runs;
+  if (starts % sector_bytes == 0) {
+    own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
+  }
   return own;
 }
 

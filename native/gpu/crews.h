@@ -34,22 +34,29 @@ struct Team {
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
-  // tile takes a third of a hash, or less of a slow engine's, which has one slot.
+  // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
+  double time_to_hand_over() const { return (slots > 1 ? 0.135 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const u64 busy = round_up(count, 32);
-    return double(busy) + double(hashes() - busy) / slots + (slots > 1 ? 0.33 : 0.12) * hashers;
+    return double(busy) + double(hashes() - busy) / slots + time_to_hand_over();
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.2 : 0.5); }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.65 : 0.45); }
 };
+
+// If each store to shared memory takes so many turns. The hashing hides most of the first few.
+inline double slowdown_by_banks(double turns) {
+  return 1 + 0.008 * (turns - 1) + 0.075 * std::max(turns - 5, 0.0);
+}
 
 // The likeliest come first, since a low cost cuts the search for the others short.
 template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {
   const u32 usual = fill.slots();
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
+  const u32 most_slots = usual * (fill.walk.count >= 64 * tuning.least_tiled ? 7 : 5) / 4;
   for (const u32 hashers : {768, 384, 640, 256}) {
     if (tuning.hashers && hashers != tuning.hashers) continue;
-    for (u32 slots = usual * 7 / 4; slots >= usual; --slots) {
+    for (u32 slots = most_slots; slots >= usual; --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
     }
   }

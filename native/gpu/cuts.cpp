@@ -54,6 +54,12 @@ u32 StridedFill::lead_at(u64 index) const {
   return u32(position & (per_block - 1));
 }
 
+double StridedFill::turns_across(int columns) const {
+  const int rows = int(walk.axes) - 1;
+  const u64 drift = walk.position_strides[rows] * (walk.out.strides[columns] / itemsize) - 1;
+  return columns == rows ? 1 : double(per_block / factor_to_align(drift, per_block));
+}
+
 StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   const int axis = fill.axis_of_columns();
   if (axis < 0) return;

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "core/tuning.h"
 #include "gpu_queue.h"
 #include "kernels/tile_arguments.h"
 
@@ -52,6 +53,13 @@ struct StridedFill {
 
   // How far the walk's element comes after the start of its block.
   u32 lead_at(u64 index) const;
+
+  // Of a warp's store to shared memory, if its lanes go along the fastest axis of the result and
+  // each has a block along `columns`. Odd lengths can put all their first values in a few banks.
+  double turns_across(int columns) const;
+
+  // Else bands, rings and boxes have too few rounds to repay their set-up.
+  bool is_large() const { return walk.count >= 8 * tuning.least_tiled; }
 
   // Then its arithmetic hides no waits.
   bool is_bound_by_memory() const { return plan.sampler->is_light && itemsize >= 4; }

@@ -3,6 +3,21 @@
 namespace native::gpu {
 namespace {
 
+double time_of_splits(const Course& course, const Laps& laps, u64 apart) {
+  const Splits& splits = course.splits;
+  const auto time_of_one = [&](double lag, u64 abreast) {
+    const bool is_out_of_step = laps.laps > 1 && apart % abreast;
+    return std::min(5.5 * (lag + (is_out_of_step ? 2 : 0.4)), 95.0);
+  };
+  const bool are_sound =
+      splits.sound_unit && (laps.pieces == 1 || laps.length % splits.sound_unit == 0);
+  const double at_ends = are_sound ? 0 : double(splits.at_ends * laps.pieces);
+  const double lag = laps.laps > 1 && apart < splits.abreast ? cannot : splits.lag;
+  return double(course.planes) *
+         (at_ends * time_of_one(double(laps.rounds - 1), laps.pieces) +
+          splits.on_way * double(course.way) * time_of_one(lag, splits.abreast));
+}
+
 // Cuts the way into about so many pieces, for the fewest waves of thread blocks.
 Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 pieces,
            u64 most_tiles) {
@@ -14,14 +29,18 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 together = course.keeps_to_piece ? pieces : 1, shared = bands / together;
   const u64 room = round_up(ceiling(shared, most_laps) * together, wave.blocks);
   const u64 apart = std::min(shared, room / together), laps = ceiling(shared, apart);
+  Laps own = {length, pieces, rounds, laps, apart * together};
 
-  const double each = double(laps) * (double(rounds) * course.tile_time + course.band_time) +
+  const double band_time = double(rounds) * course.tile_time + 0.18 * course.team.hashers;
+  const double each = double(laps) * band_time + double(length) * course.table_time +
                       double(std::min(laps, course.kinds)) * course.set_up_time;
-  // Thread blocks that share a processor end unevenly, and the more so the longer they run.
-  const double idle = wave.blocks > wave.processors ? double(wave.blocks) * each / 24 : 0;
-  const double time =
-      double(wave.as_long_as(apart * together)) * (each + course.team.time_to_start()) + idle;
-  return {length, pieces, rounds, laps, apart * together, fill.cost_of(time)};
+  // Thread blocks end unevenly if they share a processor or follow each other on it.
+  const u64 uneven = (wave.blocks > wave.processors ? wave.blocks : 0) +
+                     (own.blocks > wave.blocks ? own.blocks : 0);
+  const double time = double(wave.as_long_as(own.blocks)) * (each + course.team.time_to_start()) +
+                      0.017 * double(uneven) * each + time_of_splits(course, own, apart);
+  own.cost = fill.cost_of(time);
+  return own;
 }
 
 }  // namespace

@@ -5,6 +5,16 @@
 
 namespace native::gpu {
 
+// Sectors of the result that two tiles each write a part of. The more rounds pass between the two,
+// the less likely the cache still has the first part.
+struct Splits {
+  u64 at_ends = 0;     // of each band
+  u64 sound_unit = 0;  // if set, a way ends with a sector, and so does a multiple of this length
+  double on_way = 0;   // for each unit of its length
+  double lag = 0;      // the rounds between the parts of those,
+  u64 abreast = 1;     // if so many planes run side by side
+};
+
 // Lengths are along the way that tiles move.
 struct Course {
   Team team;
@@ -15,7 +25,9 @@ struct Course {
   u64 most_laps = hashrand::most_band_tiles;
   u64 kinds = 1;                // of laps, each of which a thread block sets up for
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
-  double tile_time = 0, band_time = 0, set_up_time = 0;
+  double tile_time = 0, set_up_time = 0;
+  double table_time = 0;  // of a thread block, for each unit of a band's length
+  Splits splits = {};
 
   double least_time() const { return double(planes * ceiling(way, step)) * tile_time; }
   bool may_beat(const StridedFill& fill, double cost) const {

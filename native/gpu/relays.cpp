@@ -10,9 +10,8 @@ namespace {
 using hashrand::max_axes;
 
 bool repays_a_search(const StridedFill& fill) {
-  const u64 count = fill.walk.count;
-  if (count < 8 * tuning.least_tiled) return false;  // too few rounds to repay their set-up
-  return (fill.to_beat - 0.9) * double(count) >= double(tuning.least_tiled);
+  const double saving = (fill.to_beat - 0.9) * double(fill.walk.count);
+  return fill.is_large() && saving >= double(tuning.least_tiled);
 }
 
 bool counters_share_upper_word(const StridedFill& fill) {

@@ -8,7 +8,6 @@ using hashrand::Copy;
 using hashrand::Rings;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
-using hashrand::vector_bytes;
 
 constexpr u64 fewest_rows = 16;  // that repay working out where a column lies
 
@@ -43,11 +42,19 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
       roles.of_rows |= bit, roles.rows *= walk.shape[axis];
     }
   }
-  if (shared_axes || bytes < 4 * sector_bytes) return;
+  if (shared_axes || bytes < 4 * sector_bytes || roles.rows < fewest_rows) return;
+  if (axis >= 0 && roles.of_columns >> axis & 1) {
+    roles.to_neighbour = walk.position_strides[axis] - roles.group;
+  }
   u64 starts = fill_.pointers.out | bytes;
   for (; axis >= 0; --axis) starts |= walk.out.strides[axis];
   roles.are_runs_aligned = starts % sector_bytes == 0;
   roles.delay = fill_.most_lead(roles.of_columns, roles.group);
+  // Lanes that went from one such row to the next would share few banks.
+  roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
+  roles.each_hash = 0.845 * slowdown_by_banks(fill_.turns_across(chain_.axes[0])) +
+                    (roles.do_lanes_go_along ? 0.09 : 0) +
+                    (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
   const u64 narrowest = std::max<u64>(ceiling(roles.group, fill_.per_block), 2);
@@ -99,13 +106,11 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   Course course = {team, hashes, runs_at_once, strips, roles.columns, step, group, 0, roles.delay};
   course.keeps_to_piece = true;
   course.kinds = are_rows_alike(roles, *rows) ? per_block : hashrand::most_band_tiles;
-  // Columns of several axes lie far apart, which is slow unless many thread blocks share them.
-  const bool is_scattered = __builtin_popcount(roles.of_columns) > 1 && rows->down < 16;
-  const double each_hash = 0.83 + (group > 24 ? 0.08 : 0) + (is_scattered ? 0.04 : 0);
-  const double splits = !rows->has_ends ? 0 : rows->overlap ? 1.0 / double(rows->down) : 1;
-  course.tile_time = each_hash * team.time_to_hash(hashes) +
-                     (1 + splits * split_run_bytes / vector_bytes) * step / double(group);
-  course.band_time = 0.1 * team.hashers, course.set_up_time = 0.4 * double(team.hashes());
+  const double hashing = team.time_to_hash(hashes) + 1.6 * team.time_to_hand_over();
+  course.tile_time = roles.each_hash * hashing + 3 * double(runs_at_once);
+  course.set_up_time = 0.35 * double(team.hashes()), course.table_time = 1.4;
+  if (rows->has_ends) course.splits.on_way = 1 / double(group * (rows->overlap ? rows->down : 1));
+  course.splits.lag = double(roles.to_neighbour) / double(step), course.splits.abreast = rows->down;
   if (!course.may_beat(fill_, cost)) return;
 
   // One tile's runs are copied while the next one's are written. A target has 16 bits.
@@ -163,12 +168,11 @@ void RingCut::sort_axes(RelayLaunch& launch) const {
 
 RelayLaunch RingCut::described() const {
   const auto& [roles, blocks, rows, own, laps, turns, loops, pitch] = tile_;
-  const i64 row_bytes = fill_.walk.out.strides[31 - __builtin_clz(roles.of_rows)];
   Rings rings = {};
   rings.rows = roles.rows, rings.columns = roles.columns;
   rings.group = SmallDivisor::of(roles.group);
   rings.layer_rows = SmallDivisor::of(roles.layer_rows);
-  rings.do_lanes_go_along = row_bytes % sector_bytes == 0;  // or they would share few banks
+  rings.do_lanes_go_along = roles.do_lanes_go_along;
   rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.own + rows.overlap);
   rings.turns = u32(turns), rings.loops = u32(loops);
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last), rings.down = u32(rows.down);

@@ -21,6 +21,9 @@ class RingCut {
     u64 columns = 1, group = 1, rows = 1, layer_rows = 1;
     u64 delay = 0;
     bool are_runs_aligned = false;  // with sectors, from a plane's first row to its last
+    u64 to_neighbour = 0;           // columns between a run and the next in memory
+    bool do_lanes_go_along = false;
+    double each_hash = 0;  // the time
   };
 
   // How a plane's rows are shared out. A tile hashes `overlap` more than its own.

@@ -378,7 +378,10 @@ bool fill_by_tiles(const StridedFill& job) {
   const u32 slots = fitted_slots(plan, job.slots());
   const Cutter cutter(plan, origin, job.pointers, threads * slots);
   if (!cutter.is_worthwhile()) return false;
-  const double to_beat = job.to_beat * double(walk.count) / double(threads * slots * job.per_block);
+  // Where bands, rings and boxes compete, whose costs include their start, so must that of tiles.
+  const u64 start = job.is_large() ? 2 * tuning.least_tiled : 0;
+  const double to_beat =
+      (job.to_beat * double(walk.count) - double(start)) / double(threads * slots * job.per_block);
   const Cut cut = cutter.best(to_beat);
   if (cutter.cost(cut) > to_beat) return false;
   Unset<hashrand::TiledFill<Prepared>> fill;
