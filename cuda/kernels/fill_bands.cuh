@@ -107,7 +107,7 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
   __device__ __forceinline__ void mend(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
     const u64 first = first_of(band);
     const Slot own = slot(thread, k, mender.place(first).position % per_block);
-    if (own.number >= 0) mender.fill(first + round * size + own.element + v * rows);
+    if (own.number >= 0) mender.fill_if_rare(first + round * size + own.element + v * rows);
   }
 };
 

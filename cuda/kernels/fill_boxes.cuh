@@ -114,7 +114,7 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
     const Slot own = slot(thread, k, mender.place(first_of(band)).position % per_block);
     const u32 column = own.column + v;
     if (column >= boxes.line_length) return;
-    mender.fill(first + own.line.index + boxes.at(boxes.columns, column).index);
+    mender.fill_if_rare(first + own.line.index + boxes.at(boxes.columns, column).index);
   }
 };
 

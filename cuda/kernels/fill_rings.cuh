@@ -134,7 +134,7 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
     const auto [row, block] = slot(thread, k);
     const u64 start = (first_row(band) + row) * rings.columns + left;
     const u32 column = (round * rings.blocks + block) * per_block + v;
-    mender.fill(start + column - mender.place(start).position % per_block);
+    mender.fill_if_rare(start + column - mender.place(start).position % per_block);
   }
 };
 

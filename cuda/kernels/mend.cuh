@@ -30,6 +30,21 @@ template <class Engine, class S, class Out, class L> struct Mender {
       *reinterpret_cast<Out*>(walk.out.data + own.out) = narrow<Out>(value);
     }
   }
+
+  // For an element that has left the cache, where any store would make memory read its sector.
+  __device__ __forceinline__ void fill_if_rare(u64 index) const {
+    using Input = typename S::Input;
+    if (index >= walk.count) return;
+    const Place own = place(index);
+    const CompactStream<Engine> stream = {&walk.address.key};
+    const u64 number = own.position / S::values_per_input;
+    const Block block = stream.block(number / inputs_per_block<Input>, S::domain);
+    const Input input = input_of<Input>(block, number % inputs_per_block<Input>);
+    if (!sampler.is_rare(input)) return;
+    Words<CompactStream<Engine>> more(stream, number, S::rare_domain);
+    const auto value = member(sampler.rare(input, more), own.position % S::values_per_input);
+    *reinterpret_cast<Out*>(walk.out.data + own.out) = narrow<Out>(sampler.finish(value));
+  }
 };
 
 // A bit for each round in which one of a thread's `Slots` hashes gave a rare input.
