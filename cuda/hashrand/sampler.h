@@ -75,6 +75,9 @@ template <class S> HASHRAND_FN constexpr bool has_squeeze() {
 template <class S>
 inline constexpr int values_per_block = inputs_per_block<typename S::Input> * S::values_per_input;
 
+// Whether `finish` only rounds, with these parameters. A sampler may overload it.
+template <class S> HASHRAND_FN bool is_standard(const S&) { return false; }
+
 // With this source an attempt may give up where it would need a costly test.
 template <class Source> struct Hasty : Source {};
 template <class Source> inline constexpr bool is_hasty = false;

@@ -21,6 +21,13 @@ template <class S, class Out> struct GroupsOf {
   static constexpr int per_block = values_per_block<S> / size, inputs = size / S::values_per_input;
 };
 
+// A sampler for which is_standard holds.
+template <class S> struct Standard : S {
+  template <class R> __device__ __forceinline__ auto finish(R result) const {
+    return Format<typename S::Value>::round(result);
+  }
+};
+
 template <class T> __device__ __forceinline__ T* shared_at(u32 address) {
   return static_cast<T*>(__cvta_shared_to_generic(address));
 }

@@ -7,13 +7,14 @@
 
 namespace hashrand {
 
-template <class Engine, class S, class Out, int Slots, class L> struct BandFill {
+template <class Engine, class S, class Out, int Slots, int Swaps, class L> struct BandFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, per_sector = sector_bytes / sizeof(Out);
 
   const CutFill<Bands, S>& fill;
   const Bands& bands = fill.cut;
   const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
+  const StoreOrder<Swaps> order = {};
   const u32 cells = dynamic_cells();
   const u32 rows = bands.rows.size, size = bands.crew.hashes * per_block;  // of a tile
 
@@ -60,7 +61,7 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
         hasher.blocks[k] = own.block;
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
-          const u32 within = own.element + v * rows - first_tile(lap);
+          const u32 within = own.element + order.value_at(v) * rows - first_tile(lap);
           const bool is_late = k == 0 && within >= size;
           const u32 cell = own.number < 0 ? size + ~own.number : within - is_late * size;
           late = unknown(late | u32(is_late) << v);
@@ -72,7 +73,8 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
     Bits held[per_block] = {};
     u32 buffer = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
-      hasher.hash(lap, round, bands.block_step, [&](u32 k, const Bits* values) {
+      hasher.hash(lap, round, bands.block_step, [&](u32 k, auto& values) {
+        order.apply(values);
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
           const Bits due = k == 0 && late >> v & 1 ? held[v] : values[v];
@@ -104,17 +106,17 @@ template <class Engine, class S, class Out, int Slots, class L> struct BandFill 
     });
   }
 
-  __device__ __forceinline__ void mend(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
+  __device__ __forceinline__ u64 element(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
     const u64 first = first_of(band);
     const Slot own = slot(thread, k, mender.place(first).position % per_block);
-    if (own.number >= 0) mender.fill_if_rare(first + round * size + own.element + v * rows);
+    return own.number < 0 ? ~u64(0) : first + round * size + own.element + v * rows;
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int... Known>
+template <class Engine, class S, class Out, int Slots, int Swaps, int... Known>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_bands(const __grid_constant__ CutFill<Bands, S> fill) {
-  const BandFill<Engine, S, Out, Slots, Layout<Known...>> own = {fill};
+  const BandFill<Engine, S, Out, Slots, Swaps, Layout<Known...>> own = {fill};
   relay_tiles<Engine, Out, Slots>(fill, own);
 }
 

@@ -7,13 +7,14 @@
 
 namespace hashrand {
 
-template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
+template <class Engine, class S, class Out, int Slots, int Swaps, class L> struct BoxFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, unit = sizeof(Out);
 
   const CutFill<Boxes, S>& fill;
   const Boxes& boxes = fill.cut;
   const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
+  const StoreOrder<Swaps> order = {};
   const u32 cells = dynamic_cells() + sector_bytes;  // with a sector in front
 
   __device__ __forceinline__ u64 first_of(u32 band) const {
@@ -53,11 +54,11 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
         const Slot own = slot(thread, k, lap.kind);
         u32 columns[per_block], within[per_block] = {};
         HASHRAND_UNROLL
-        for (u32 v = 0; v < per_block; ++v) columns[v] = own.column + v;
+        for (u32 v = 0; v < per_block; ++v) columns[v] = own.column + order.value_at(v);
         boxes.add_cells(boxes.columns, columns, within);
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
-          const bool is_wanted = own.column + v < boxes.line_length;
+          const bool is_wanted = own.column + order.value_at(v) < boxes.line_length;
           shift_in(targets[v], cells + (is_wanted ? own.line.cell + within[v] : spare));
         }
         shift_in(hasher.blocks, own.block);
@@ -67,12 +68,29 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
     u32 buffer = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
       const u32 cell = first_cell(buffer, u32(lap.out) + round * boxes.run_length * unit);
-      hasher.hash(lap, round, boxes.block_step, [&](u32 k, const Bits* values) {
+      hasher.hash(lap, round, boxes.block_step, [&](u32 k, auto& values) {
+        order.apply(values);
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) *shared_at<Bits>(cell + targets[v][k]) = values[v];
       });
       buffer ^= boxes.buffer_bytes;
     });
+    if (boxes.sews) sew(laps);
+  }
+
+  // The sector in which each run of each band starts, and that in which the result ends.
+  __device__ __forceinline__ void sew(const LapList& laps) const {
+    constexpr u32 per_sector = sector_bytes / unit;
+    const u32 starts = laps.count * boxes.run_count.size, seams = starts + !blockIdx.x;
+    HASHRAND_NO_UNROLL
+    for (u32 i = threadIdx.x; i < seams * per_sector; i += boxes.crew.hashers) {
+      const u32 seam = i / per_sector, turn = boxes.run_count.quotient(seam);
+      const u64 run = boxes.at(boxes.runs, seam - turn * boxes.run_count.size).index;
+      const u64 start = seam < starts ? first_of(laps.band(turn)) + run : fill.walk.count;
+      const u32 before = (fill.walk.out.data / unit + start) % per_sector;
+      if (before) mender.fill(start - before + i % per_sector);
+    }
+    __syncwarp();
   }
 
   // Moves what lies before `end` in its sector to before `next`, which lies alike.
@@ -86,10 +104,11 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
   // A lane sees to one run. But for a band's ends, a copy has whole sectors.
   __device__ __forceinline__ void copy_tiles(Copier<Bits> copier, const LapList& laps) const {
     const u32 number = copier.warp * boxes.crew.runs_per_warp + copier.lane;
-    const bool has_run = copier.lane < boxes.crew.runs_per_warp && number < boxes.run_count;
+    const bool has_run = copier.lane < boxes.crew.runs_per_warp && number < boxes.run_count.size;
     const Boxes::Offsets run = boxes.at(boxes.runs, number);
     const i64 run_out = mender.place(run.index).out;
     const u32 run_cell = cells + run.cell, step = boxes.run_length * unit;
+    const u32 left_out = boxes.sews ? sector_bytes - 1 : 0;  // of an address at a band's end
     u32 buffer = 0;
     laps.for_each([&](const Lap& lap) {
       const u32 band_bytes = boxes.pieces.length_of(laps.band(lap.turn)) * unit;
@@ -99,29 +118,31 @@ template <class Engine, class S, class Out, int Slots, class L> struct BoxFill {
         const u32 cell = first_cell(buffer, out) + run_cell;
         const u32 next = first_cell(buffer ^= boxes.buffer_bytes, out + step) + run_cell;
         const bool is_last = band_bytes - done <= step;
-        const u32 early = done ? cell % sector_bytes : 0;
-        const u32 end = is_last ? band_bytes - done : step - (cell + step) % sector_bytes;
-        copier.take({out + run_out - early, cell - early, has_run ? early + end : 0});
-        if (has_run && !is_last) carry(cell + step, next);
+        const u32 last = cell + lesser(band_bytes - done, step);
+        const u32 begin = done ? cell & -sector_bytes : (cell + left_out) & ~left_out;
+        const u32 end = last & (is_last ? ~left_out : -sector_bytes);
+        const u32 bytes = has_run && begin < end ? end - begin : 0;
+        copier.take({out + run_out + i32(begin - cell), begin, bytes});
+        if (has_run && !is_last) carry(last, next);
         copier.give_back();
         show_to_copies();
       }
     });
   }
 
-  __device__ __forceinline__ void mend(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
+  __device__ __forceinline__ u64 element(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
     const u64 first = first_of(band) + round * boxes.run_length;
     const Slot own = slot(thread, k, mender.place(first_of(band)).position % per_block);
     const u32 column = own.column + v;
-    if (column >= boxes.line_length) return;
-    mender.fill_if_rare(first + own.line.index + boxes.at(boxes.columns, column).index);
+    if (column >= boxes.line_length) return ~u64(0);
+    return first + own.line.index + boxes.at(boxes.columns, column).index;
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int... Known>
+template <class Engine, class S, class Out, int Slots, int Swaps, int... Known>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_boxes(const __grid_constant__ CutFill<Boxes, S> fill) {
-  const BoxFill<Engine, S, Out, Slots, Layout<Known...>> own = {fill};
+  const BoxFill<Engine, S, Out, Slots, Swaps, Layout<Known...>> own = {fill};
   relay_tiles<Engine, Out, Slots>(fill, own);
 }
 

@@ -7,7 +7,7 @@
 
 namespace hashrand {
 
-template <class Engine, class S, class Out, int Slots, class L> struct RingFill {
+template <class Engine, class S, class Out, int Slots, int Swaps, class L> struct RingFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, unit = sizeof(Out);
 
@@ -17,26 +17,38 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
   const CutFill<Rings, S>& fill;
   const Rings& rings = fill.cut;
   const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
+  const StoreOrder<Swaps> order = {};
   const u32 cells = dynamic_cells();
   Targets* const targets = shared_at<Targets>(cells + rings.targets_at);
-  Copy* const runs = shared_at<Copy>(cells + rings.runs_at);  // from a band's first row
+  Rings::Run* const runs = shared_at<Rings::Run>(cells + rings.runs_at);
   const u64 left = u64(blockIdx.x / rings.crew.apart) * rings.width;
   const u32 run_count = rings.group.quotient(u32(lesser(rings.columns - left, u64(rings.width))));
 
-  // A band's first row, within its plane and within the walk.
+  // A band's first row within its plane, and that plane's first element.
   __device__ __forceinline__ u64 top(u32 band) const {
     return u64(band % rings.down) * rings.tile_rows;
   }
-  __device__ __forceinline__ u64 first_row(u32 band) const {
-    return band / rings.down * rings.rows + top(band);
+  __device__ __forceinline__ u64 plane(u32 band) const {
+    return band / rings.down * rings.rows * rings.columns;
+  }
+
+  // A row's first element within its plane. Those after the last wrap around.
+  __device__ __forceinline__ u64 start_of(u64 row) const {
+    const bool wraps = row >= rings.rows;
+    return (row - wraps * rings.rows) * rings.columns + wraps * rings.to_next;
+  }
+
+  // Whether its rows lie as those of a plane's first band do.
+  __device__ __forceinline__ bool is_like_first(u32 band) const {
+    return rings.are_rows_alike && !(rings.to_next && (band + 1) % rings.down == 0);
   }
 
   __device__ __forceinline__ Lap lap(u32 band) const {
-    const Place first = mender.place(first_row(band) * rings.columns);
+    const Place first = mender.place(plane(band) + top(band) * rings.columns);
     const u64 position = first.position + left;
-    const u32 kind = rings.are_rows_alike ? 0 : band / rings.crew.apart * per_block;
+    const u32 kind = rings.are_rows_alike ? !is_like_first(band) : band / rings.crew.apart;
     return {fill.walk.out.data + first.out, u32(position / per_block),
-            kind + u32(position % per_block), rings.rounds};
+            kind * per_block + u32(position % per_block), rings.rounds};
   }
 
   struct Slot { u32 row, block; };
@@ -63,7 +75,11 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
       for (u32 lead = 0; lead < per_block; ++lead) {
         targets[(i + lead) / per_block].of_lead[lead].item[(i + lead) % per_block] = target;
       }
-      if (!within && run < run_count) runs[run] = {out, cells + cell};
+      if (within || run >= run_count) continue;
+      const u64 first = left + run * group;
+      const u64 in_cycle = first - rings.by_cycle.quotient(first) * rings.cycle;
+      runs[run] = {out, cells + cell, rings.to_next && in_cycle >= rings.to_next,
+                   rings.to_next && in_cycle + rings.to_next < rings.cycle};
     }
   }
 
@@ -78,28 +94,32 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
     }
     const auto set_up = [&](const Lap& lap) {
       const u32 thread = unknown(threadIdx.x);
-      const u64 first = rings.are_rows_alike ? 0 : top(laps.band(lap.turn));
+      const u64 first = is_like_first(laps.band(lap.turn)) ? 0 : top(laps.band(lap.turn));
       const u64 start = lap.kind % per_block - mender.offset(first * rings.columns);
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
         const auto [row, block] = slot(thread, k);
-        const u64 position = start + mender.offset((first + row) * rings.columns);
+        const u64 position = start + mender.offset(start_of(first + row));
         hasher.blocks[k] = unknown(u32(position / per_block) + block);
         own_targets[k] =
             unknown(__cvta_generic_to_shared(&targets[1 + block].of_lead[position % per_block]));
       }
     };
 
-    const bool has_last_slot = threadIdx.x + (Slots - 1) * rings.crew.hashers < rings.crew.hashes;
+    const u32 last = unknown(threadIdx.x + (Slots - 1) * rings.crew.hashers);
+    const u32 pickers[] = {unit << 8 * order.value_at(0), unit << 8 * order.value_at(1)};
+    u32 moved = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
-      const u32 shift = u32(lap.out) % sector_bytes, moved = round * rings.blocks * sizeof(Targets);
-      hasher.hash(lap, round, rings.blocks, [&](u32 k, const Bits* values) {
+      const u32 shift = u32(lap.out) % sector_bytes;
+      moved = round ? moved + rings.targets_step : 0;  // as a product, each slot would work it out
+      hasher.hash(lap, round, rings.blocks, [&](u32 k, auto& values) {
+        order.apply(values);
         const auto pairs = *shared_at<Vector<u32, per_block / 2>>(own_targets[k] + moved);
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
           // One instruction picks a target from its pair, scales it and adds it.
-          const u32 cell = __dp2a_lo(pairs.item[v / 2], unit << v % 2 * 8, row_cells[k]);
-          if (k + 1 < Slots || has_last_slot) *shared_at<Bits>(cell + shift) = values[v];
+          const u32 cell = __dp2a_lo(pairs.item[v / 2], pickers[v % 2], row_cells[k]);
+          if (k + 1 < Slots || last < rings.crew.hashes) *shared_at<Bits>(cell + shift) = values[v];
         }
       });
     });
@@ -119,10 +139,12 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
         due = rings.group.quotient(round * rings.blocks * per_block - rings.delay);
         Copy run = {};
         if (copier.lane < share && own < lesser(due, run_count)) {
-          const u32 cell = runs[own].cell + u32(lap.out) % sector_bytes;
-          const u32 begin = rings.overlaps && down ? -cell % sector_bytes : 0;
-          const u32 more = rings.overlaps && !is_last ? -(cell + length) % sector_bytes : 0;
-          run = {lap.out + runs[own].out + begin, cell + begin, length + more - begin};
+          const auto [out, first_cell, has_previous, has_next] = runs[own];
+          const u32 cell = first_cell + u32(lap.out) % sector_bytes;
+          const u32 begin = (down ? rings.overlaps : has_previous) ? -cell % sector_bytes : 0;
+          const bool goes_on = is_last ? has_next : rings.overlaps;
+          const u32 more = goes_on ? -(cell + length) % sector_bytes : 0;
+          run = {lap.out + out + begin, cell + begin, length + more - begin};
         }
         copier.take(run);
         copier.give_back();
@@ -130,18 +152,18 @@ template <class Engine, class S, class Out, int Slots, class L> struct RingFill 
     });
   }
 
-  __device__ __forceinline__ void mend(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
+  __device__ __forceinline__ u64 element(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
     const auto [row, block] = slot(thread, k);
-    const u64 start = (first_row(band) + row) * rings.columns + left;
+    const u64 start = plane(band) + start_of(top(band) + row) + left;
     const u32 column = (round * rings.blocks + block) * per_block + v;
-    mender.fill_if_rare(start + column - mender.place(start).position % per_block);
+    return start + column - mender.place(start).position % per_block;
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int... Known>
+template <class Engine, class S, class Out, int Slots, int Swaps, int... Known>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_rings(const __grid_constant__ CutFill<Rings, S> fill) {
-  const RingFill<Engine, S, Out, Slots, Layout<Known...>> own = {fill};
+  const RingFill<Engine, S, Out, Slots, Swaps, Layout<Known...>> own = {fill};
   own.describe_columns();
   relay_tiles<Engine, Out, Slots>(fill, own);
 }

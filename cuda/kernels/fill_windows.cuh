@@ -51,9 +51,8 @@ __global__ void __launch_bounds__(Windows::threads, Windows::resident)
     for (u32 v = 0; v < per_block; ++v) {
       const u32 cell = u32(own.element - first) + v;
       const bool is_wanted = own.column + v < u32(length) && cell < windows.size;
-      targets[k][v] = __cvta_generic_to_shared(is_wanted ? &cells[cell % size][cell / size]
-                                                         : &spare_cells[threadIdx.x]);
-      asm volatile("" : "+r"(targets[k][v]));  // or each round would work it out again
+      targets[k][v] = unknown(__cvta_generic_to_shared(is_wanted ? &cells[cell % size][cell / size]
+                                                                 : &spare_cells[threadIdx.x]));
     }
   }
 

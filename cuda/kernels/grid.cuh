@@ -32,6 +32,11 @@ template <class T> __device__ __forceinline__ T from_lane(T value, u32 lane) {
   return bit_cast<T>(parts);
 }
 
+// How many of these lanes come before this one.
+__device__ __forceinline__ u32 rank_among(u32 lanes) {
+  return __popc(lanes & ((1u << threadIdx.x % 32) - 1));
+}
+
 // A warp owns 32 * rounds consecutive items, and each lane starts on the one of its own number.
 // After each attempt, the lanes that succeeded take the next ones in order: no lane waits for
 // another's retries, and the stores stay close together.
@@ -45,10 +50,6 @@ struct WarpShare {
         size(start < count ? u32(lesser(32 * rounds, count - start)) : 0) {}
 
   __device__ __forceinline__ bool has_more() const { return finished < size; }
-
-  __device__ __forceinline__ u32 rank_among(u32 lanes) const {
-    return __popc(lanes & ((1u << lane) - 1));
-  }
 
   // Every lane calls it after every attempt. One that succeeded gets its next item.
   __device__ __forceinline__ u32 next(bool succeeded) {

@@ -32,7 +32,8 @@ template <class Engine, class S, class Out, class L> struct Mender {
   }
 
   // For an element that has left the cache, where any store would make memory read its sector.
-  __device__ __forceinline__ void fill_if_rare(u64 index) const {
+  // It calls wait() before it stores.
+  template <class Wait> __device__ __forceinline__ void fill_if_rare(u64 index, Wait wait) const {
     using Input = typename S::Input;
     if (index >= walk.count) return;
     const Place own = place(index);
@@ -43,6 +44,7 @@ template <class Engine, class S, class Out, class L> struct Mender {
     if (!sampler.is_rare(input)) return;
     Words<CompactStream<Engine>> more(stream, number, S::rare_domain);
     const auto value = member(sampler.rare(input, more), own.position % S::values_per_input);
+    wait();
     *reinterpret_cast<Out*>(walk.out.data + own.out) = narrow<Out>(sampler.finish(value));
   }
 };
@@ -71,33 +73,57 @@ template <int Slots> struct RareRounds {
   }
 };
 
+// The first so many threads of a block, which are whole warps.
+struct FirstThreads {
+  u32 count;
+
+  // A barrier.
+  __device__ __forceinline__ bool any(bool holds = false) const {
+    u32 is_held;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 1, %2, p;"
+                 "  selp.u32 %0, 1, 0, p; }"
+                 : "=r"(is_held)
+                 : "r"(u32(holds)), "r"(count)
+                 : "memory");
+    return is_held;
+  }
+};
+
 // The tiles in which a thread met a rare input.
 struct RareTiles {
-  u16* tiles;
-  u32 count = 0;
+  u32 first, end = first;  // addresses in local memory
+
+  __device__ __forceinline__ explicit RareTiles(u16* tiles)
+      : first(__cvta_generic_to_local(tiles)) {}
 
   __device__ __forceinline__ void note(bool is_rare, u32 tile) {
-    if (is_rare) tiles[count++] = u16(tile);
+    // From C++, it takes two more instructions.
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p st.local.u16 [%0], %1;"
+                 "  @p add.u32 %0, %0, 2; }"
+                 : "+r"(end)
+                 : "r"(tile), "r"(u32(is_rare))
+                 : "memory");
   }
 
-  // After all of the thread block's stores, it shares out the calls of mend_value(thread, tile, i)
-  // for each i below `Values`.
-  template <u32 Values, class Mend> __device__ __forceinline__ void mend(Mend mend_value) {
+  // Shares out the calls of mend_value(thread, tile, i) for each i below `Values`.
+  template <u32 Values, class Mend>
+  __device__ __forceinline__ void mend(FirstThreads threads, Mend mend_value) {
     struct Entry { u16 thread, tile; };
     constexpr u32 room = 128;
     __shared__ Entry entries[room];
     __shared__ u32 listed;
-    while (__syncthreads_or(count)) {
+    while (threads.any(end != first)) {
       if (!threadIdx.x) listed = 0;
-      __syncthreads();
-      for (u32 entry; count && (entry = atomicAdd(&listed, 1)) < room;) {
-        entries[entry] = {u16(threadIdx.x), tiles[--count]};
+      threads.any();
+      for (u32 entry; end != first && (entry = atomicAdd(&listed, 1)) < room;) {
+        entries[entry] = {u16(threadIdx.x), *static_cast<u16*>(__cvta_local_to_generic(end -= 2))};
       }
-      __syncthreads();
+      threads.any();
       HASHRAND_NO_UNROLL
-      for (u32 i = threadIdx.x; i < lesser(listed, room) * Values; i += blockDim.x) {
+      for (u32 i = threadIdx.x; i < lesser(listed, room) * Values; i += threads.count) {
         mend_value(entries[i / Values].thread, entries[i / Values].tile, i % Values);
       }
+      __syncwarp();
     }
   }
 };

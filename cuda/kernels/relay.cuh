@@ -30,16 +30,19 @@ struct TileBarrier {
 
 // Passes tiles from the threads that hash to those that copy.
 struct Relay {
-  TileBarrier hashed, copied;
+  TileBarrier hashed, copied, stored;  // the last has one phase, for all tiles
   u32 parity = 1;  // of the last tile's phase
 
   // It is ready after the thread block's next barrier.
   static __device__ __forceinline__ Relay make(u32 hashers) {
-    __shared__ u64 barriers[2];
+    __shared__ u64 barriers[3];
     // Without the shuffle, each round would work it out again.
     const u32 address = from_lane(u32(__cvta_generic_to_shared(barriers)), 0);
-    const Relay relay = {{address}, {address + u32(sizeof(u64))}};
-    if (!threadIdx.x) relay.hashed.expect(hashers), relay.copied.expect(blockDim.x - hashers);
+    const u32 size = sizeof(u64), copiers = blockDim.x - hashers;
+    const Relay relay = {{address}, {address + size}, {address + 2 * size}};
+    if (!threadIdx.x) {
+      relay.hashed.expect(hashers), relay.copied.expect(copiers), relay.stored.expect(copiers);
+    }
     return relay;
   }
 
@@ -69,6 +72,22 @@ template <int Slots> __device__ __forceinline__ void shift_in(u32 (&slots)[Slots
   for (u32 k = 0; k < Slots; ++k) slots[k] = k + 1 < Slots ? slots[k + 1] : last;
 }
 
+// Odd lengths can put the first values of all blocks in a quarter of the banks. With `Swaps`, half
+// of the lanes store the values of each pair the other way round.
+template <int Swaps> struct StoreOrder {
+  const bool is_swapped = Swaps && Crew::swaps_in(threadIdx.x);
+
+  __device__ __forceinline__ u32 value_at(u32 turn) const { return turn ^ is_swapped; }
+
+  template <class T, u32 Size> __device__ __forceinline__ void apply(T (&values)[Size]) const {
+    HASHRAND_UNROLL
+    for (u32 v = 0; v < Size; v += 2) {
+      const T even = values[v], odd = values[v + 1];
+      values[v] = is_swapped ? odd : even, values[v + 1] = is_swapped ? even : odd;
+    }
+  }
+};
+
 // A thread's part in each tile.
 template <class Engine, class S, class Out, int Slots> struct Hasher {
   static constexpr u32 per_block = values_per_block<S>;
@@ -92,9 +111,10 @@ template <class Engine, class S, class Out, int Slots> struct Hasher {
       Vector<Out, per_block> values;
       const Block hashed = stream.block(join(block + blocks[k], block_high), S::domain);
       is_rare |= common_values(sampler, hashed, 0, lookup, values.item);
-      store(k, bit_cast<Vector<BitsOf<Out>, per_block>>(values).item);
+      auto bits = bit_cast<Vector<BitsOf<Out>, per_block>>(values);
+      store(k, bits.item);
     }
-    rare.note(is_rare, lap.turn << 8 | round);
+    rare.note(is_rare, lap.turn * 256 + round);
     relay.hand_over();
   }
 };
@@ -110,10 +130,7 @@ template <class Bits> struct Copier {
     const u32 head = lesser(-run.cell % vector_bytes, run.bytes);
     const u32 tail = (run.bytes - head) % vector_bytes, end = run.bytes - tail;
     const u32 lanes = __ballot_sync(~0u, head < end);
-    if (head < end) {
-      lists[warp][__popc(lanes & ((1u << lane) - 1))] = {run.out + head, run.cell + head,
-                                                         end - head};
-    }
+    if (head < end) lists[warp][rank_among(lanes)] = {run.out + head, run.cell + head, end - head};
     relay.take();
     // The compiler's own loop over lanes would wait for each copy's operands.
     if (is_elected()) {
@@ -135,8 +152,8 @@ template <class Bits> struct Copier {
   }
 };
 
-// A `part` has lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
-// mend(thread, band, round, slot, value).
+// A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
+// element(thread, band, round, slot, value), which is an index in the walk, or past its end.
 template <class Engine, class Out, int Slots, class Cut, class S, class Part>
 __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
   const Crew& crew = fill.cut.crew;
@@ -144,22 +161,24 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   const LapList laps = LapList::make<values_per_block<S>>(crew, part);
   const auto lookup = SharedLookup<typename S::Table>::load();
   __syncthreads();
-  u16 tiles[most_band_tiles];
-  RareTiles rare = {tiles};
   const u32 first = from_lane(threadIdx.x, 0);  // which shows the compiler that it is uniform
-  if (first < crew.hashers) {
-    const bool has_last_slot = first + (Slots - 1) * crew.hashers < crew.hashes;
-    const StreamView<Engine> stream = {&fill.walk.address.key};
-    Hasher<Engine, S, Out, Slots> hasher = {fill.sampler,  stream, lookup, crew.block_high,
-                                            has_last_slot, relay,  rare};
-    part.hash_tiles(hasher, laps);
-  } else {
+  if (first >= crew.hashers) {
     part.copy_tiles(Copier<BitsOf<Out>>{relay, (first - crew.hashers) / 32}, laps);
     finish_copies();
+    return relay.stored.arrive();
   }
+  u16 tiles[most_band_tiles];
+  RareTiles rare(tiles);
+  const bool has_last_slot = first + (Slots - 1) * crew.hashers < crew.hashes;
+  const StreamView<Engine> stream = {&fill.walk.address.key};
+  Hasher<Engine, S, Out, Slots> hasher = {fill.sampler,  stream, lookup, crew.block_high,
+                                          has_last_slot, relay,  rare};
+  part.hash_tiles(hasher, laps);
   constexpr u32 per_block = values_per_block<S>;
-  rare.mend<Slots * per_block>([&](u32 thread, u32 tile, u32 value) {
-    part.mend(thread, laps.band(tile >> 8), tile & 0xff, value / per_block, value % per_block);
+  rare.mend<Slots * per_block>({crew.hashers}, [&](u32 thread, u32 tile, u32 value) {
+    const u32 band = laps.band(tile >> 8), round = tile & 0xff;
+    const u64 index = part.element(thread, band, round, value / per_block, value % per_block);
+    part.mender.fill_if_rare(index, [&] { relay.stored.await(0); });
   });
 }
 

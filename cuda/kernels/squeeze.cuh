@@ -28,7 +28,7 @@ __device__ __forceinline__ void squeeze_first(WarpShare share, Source source, Fe
     share.size = share.finished = 0;
     for (; lanes && share.size <= room - 32; lanes = __ballot_sync(~0u, missed != 0)) {
       const u32 item = share.lane + 32 * (__ffsll(missed) - 1);
-      if (missed) list[share.size + share.rank_among(lanes)] = u16(item);
+      if (missed) list[share.size + rank_among(lanes)] = u16(item);
       missed &= missed - 1;
       share.size += __popc(lanes);
     }

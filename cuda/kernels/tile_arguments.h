@@ -80,10 +80,19 @@ struct Runs {
   RowParts parts;
 };
 
+// Rows by id, in vectors.
+struct Picked {
+  static constexpr u32 threads = 256, slots = 4;
+
+  Divisor by_row;
+  u32 per_row, last;
+};
+
 // The threads of a block of fill_bands, fill_rings or fill_boxes. Those after the hashers copy.
 struct Crew {
   static constexpr u32 most_hashers = 768, most_copiers = 128;
   static constexpr u32 most_threads = most_hashers + most_copiers;  // on a processor, too
+  static HASHRAND_FN bool swaps_in(u32 lane) { return lane & 2; }  // see StoreOrder
 
   u32 hashers, hashes;  // of a tile
   u32 runs_per_warp;    // that copies, and has a lane for each
@@ -120,6 +129,9 @@ struct Bands {
 // A walk as [plane][row][column]. Positions are consecutive from column to column. The rows of a
 // `group` of columns fill a run of memory, in layers that each have some rows of all those columns.
 struct Rings {
+  // From a band's first row. Its neighbours are those that its plane's rows wrap around to.
+  struct alignas(16) Run { u64 out; u32 cell; bool has_previous, has_next; };
+
   Crew crew;
   u64 rows, columns;  // of a plane
   SmallDivisor group, layer_rows;
@@ -130,9 +142,14 @@ struct Rings {
   u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
   u32 down;                  // the bands of a plane that have the same columns
   u32 delay, early_runs;     // the most lead of a row, and the runs before a band that it reaches
-  u32 pitch, targets_at, runs_at;  // bytes of shared memory
+  u32 pitch, targets_at, targets_step, runs_at;  // bytes of shared memory
   bool overlaps, do_lanes_go_along;
-  bool are_rows_alike;  // in all bands, as to their positions from the first
+  bool are_rows_alike;  // in all bands, as to their positions from the first, unless they wrap
+
+  // If `to_next` is set, the last rows overlap the first ones of the run that follows in memory, so
+  // many columns on. It does so within a `cycle` of columns.
+  u64 to_next, cycle;
+  Divisor by_cycle;
 };
 
 // A walk as boxes, which have a step of one axis, the way, and all of some others. Among those are
@@ -181,7 +198,9 @@ struct Boxes {
   Crew crew;
   Pieces pieces;  // of the way that one run moves
   u32 block_step;
-  u32 run_length, run_count;
+  u32 run_length;
+  SmallDivisor run_count;
+  bool sews;  // the sectors in which bands meet are worked out by themselves, and stored whole
   u32 line_length;
   SmallDivisor blocks;  // of a line
   // The first hashes, as rows whose first values are neighbours in memory.

@@ -36,6 +36,7 @@ struct Sampler {
   // Per block.
   int values_per_block = 0;
   bool is_light = false;
+  bool (*is_standard)(const void* prepared) = nullptr;
 };
 
 }  // namespace native

@@ -26,6 +26,7 @@ template <class Entry> constexpr native::Sampler describe() {
     sampler.form = native::Sampler::per_block;
     sampler.values_per_block = values_per_block<S>;
     sampler.is_light = S::is_light;
+    sampler.is_standard = [](const void* own) { return is_standard(*static_cast<const S*>(own)); };
   }
   return sampler;
 }

@@ -10,7 +10,7 @@ BandCut::BandCut(const StridedFill& fill) : fill_(fill) {
   const int axis = fill.axis_of_columns();
   if (axis < 0 || axis + 1 == int(walk.axes)) return;
   rows_ = walk.out.strides[axis] / fill.itemsize, columns_ = walk.shape[axis];
-  turns_ = fill.turns_across(axis);
+  stores_ = Stores::across(fill, axis);
   for_each_team(fill, [&](Team team) { consider(team); });
 }
 
@@ -25,7 +25,7 @@ void BandCut::consider(Team team) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.tile_time = 0.88 * slowdown_by_banks(turns_) * team.time_to_hash(hashes);
+  course.tile_time = 0.88 * stores_.slowdown * team.time_to_hash(hashes);
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;
@@ -42,7 +42,7 @@ RelayLaunch BandCut::described() const {
   bands.rows = hashrand::SmallDivisor::of(rows_), bands.slack = u32(course_.slack * rows_);
   bands.block_step = u32(course_.hashes / rows_);
   bands.buffer_bytes = u32(buffer_bytes(course_.hashes));
-  return laps_.launch("fill_bands", course_, 2 * bands.buffer_bytes, bands);
+  return laps_.launch("fill_bands", course_, stores_, 2 * bands.buffer_bytes, bands);
 }
 
 }  // namespace native::gpu

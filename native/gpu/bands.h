@@ -18,7 +18,7 @@ class BandCut {
 
   const StridedFill& fill_;
   u64 columns_ = 0, rows_ = 0;
-  double turns_ = 0;
+  Stores stores_;
   Course course_ = {};
   Laps laps_ = {};
 };

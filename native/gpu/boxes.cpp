@@ -11,7 +11,8 @@ BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
   search();
   if (cost >= fill.to_beat) return;
   describe_axes();
-  cost *= slowdown_by_banks(choose_lanes());
+  choose_lanes();
+  cost *= stores_.slowdown;
 }
 
 // The way may be any axis that memory runs on along, and a line as many axes as there is room for.
@@ -89,7 +90,7 @@ void BoxCut::weigh(const Box& box) {
   const Course own = course(box);
   if (!own.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, own, bytes);
-  if (laps.cost < cost) cost = laps.cost, box_ = box, laps_ = laps;
+  if (laps.cost < cost) cost = laps.cost, box_ = box, course_ = own, laps_ = laps;
 }
 
 Course BoxCut::course(const Box& box) const {
@@ -105,7 +106,7 @@ Course BoxCut::course(const Box& box) const {
   own.set_up_time = 0.4 * double(box.team.hashes());
   u64 starts = fill_.pointers.out | way * roles.section * fill_.itemsize;
   for (int axis = 0; axis < roles.way; ++axis) starts |= walk.out.strides[axis];
-  own.splits.at_ends = roles.runs;
+  own.splits.at_ends = roles.runs, own.splits.may_sew = fill_.is_dense();
   if (starts % sector_bytes == 0) {
     own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
   }
@@ -158,25 +159,27 @@ void BoxCut::describe_axes() {
 }
 
 // Lanes step along memory's fastest axis, and so through the banks: from line to line, or in one.
-// If that axis is very short, another step may do better. Returns the turns of a store.
-double BoxCut::choose_lanes() {
+// If that axis is very short, another step may do better.
+void BoxCut::choose_lanes() {
   const hashrand::Walk& walk = fill_.walk;
   const u64 per_block = fill_.per_block, pitch = box_.blocks * per_block;
   const auto along = [&](u64 axis) {
     return box_.roles.of_line >> axis & 1 ? walk.position_strides[axis] : pitch;
   };
   boxes_.blocks = SmallDivisor::of(box_.blocks);
-  double least = cannot;
   u64 best = 0;
   for (const u64 apart : {along(walk.axes - 1), along(walk.axes - 2), per_block, 37 * per_block,
                           11 * per_block, 3 * per_block, 23 * per_block}) {
     if (apart < per_block || apart == best) continue;
     spread_lanes(apart);
-    if (const double turns = turns_of_a_store(); turns < least) least = turns, best = apart;
-    if (least <= 2.5) break;
+    for (const bool swaps : {false, true}) {
+      if (Stores::of(2, swaps).slowdown >= stores_.slowdown) continue;
+      const Stores own = Stores::of(turns_of_a_store(swaps), swaps);
+      if (own < stores_) stores_ = own, best = apart;
+    }
+    if (!(Stores::of(2.5, false) < stores_)) break;
   }
   spread_lanes(best);
-  return least;
 }
 
 // Neighbouring lanes take blocks that are so many positions apart.
@@ -189,7 +192,7 @@ void BoxCut::spread_lanes(u64 apart) {
 }
 
 // A warp's store takes a turn for each word in its fullest bank. This is the mean of a few warps.
-double BoxCut::turns_of_a_store() const {
+double BoxCut::turns_of_a_store(bool swaps) const {
   const u32 word_bytes = std::max(u32(fill_.itemsize), 4u), banks = 128 / word_bytes, warps = 3;
   const u32 per_block = u32(fill_.per_block);
   u32 turns = 0;
@@ -200,7 +203,8 @@ double BoxCut::turns_of_a_store() const {
       const u32 number = boxes_.spread(first + lane, per_block);
       const Boxes::Offsets line = boxes_.at(boxes_.lines, boxes_.blocks.quotient(number));
       const u32 lead = box_.roles.lead ? fill_.lead_at(line.index) : 0;
-      const u32 column = boxes_.blocks.remainder(number) * per_block + per_block - 1 - lead;
+      const u32 value = (per_block - 1) ^ (swaps && hashrand::Crew::swaps_in(lane));
+      const u32 column = boxes_.blocks.remainder(number) * per_block + value - lead;
       const u32 word = (line.cell + boxes_.at(boxes_.columns, column).cell) / word_bytes;
       const u32 bank = word & (banks - 1);
       counts[bank] += !counts[bank] || last_words[bank] != word;
@@ -213,13 +217,14 @@ double BoxCut::turns_of_a_store() const {
 
 RelayLaunch BoxCut::described() const {
   const Roles& roles = box_.roles;
-  const Course own = course(box_);
+  const Course& own = course_;
   Boxes boxes = boxes_;
   boxes.pieces = {own.way * roles.section, u32(laps_.length * roles.section), u32(laps_.pieces)};
   boxes.block_step = u32(own.step * fill_.walk.position_strides[roles.way] / fill_.per_block);
-  boxes.run_length = u32(own.step * roles.section), boxes.run_count = u32(roles.runs);
+  boxes.run_length = u32(own.step * roles.section);
+  boxes.run_count = SmallDivisor::of(roles.runs), boxes.sews = laps_.sews;
   boxes.line_length = u32(roles.line * (roles.does_line_go_on() ? own.step : 1));
-  return laps_.launch("fill_boxes", own, 2 * boxes.buffer_bytes, boxes);
+  return laps_.launch("fill_boxes", own, stores_, 2 * boxes.buffer_bytes, boxes);
 }
 
 }  // namespace native::gpu

@@ -42,14 +42,16 @@ class BoxCut {
   Course course(const Box& box) const;
   Cells cells_of(const Box& box) const;
   void describe_axes();
-  double choose_lanes();
+  void choose_lanes();
   void spread_lanes(u64 apart);
-  double turns_of_a_store() const;
+  double turns_of_a_store(bool swaps) const;
 
   const StridedFill& fill_;
   const Chain chain_;
   Box box_ = {};
+  Course course_ = {};
   Laps laps_ = {};
+  Stores stores_;
   hashrand::Boxes boxes_ = {};  // its axes and lanes
 };
 

@@ -44,10 +44,27 @@ struct Team {
   double time_to_start() const { return double(hashes()) * (is_alone() ? 1.65 : 0.45); }
 };
 
-// If each store to shared memory takes so many turns. The hashing hides most of the first few.
-inline double slowdown_by_banks(double turns) {
-  return 1 + 0.008 * (turns - 1) + 0.075 * std::max(turns - 5, 0.0);
-}
+// How the threads store to shared memory. See StoreOrder in relay.cuh.
+struct Stores {
+  bool swaps = false;
+  double slowdown = cannot;
+
+  // If a warp's store takes so many turns. The hashing hides most of the first few.
+  static Stores of(double turns, bool swaps) {
+    return {swaps, 1 + 0.008 * (turns - 1) + 0.05 * std::max(turns - 3, 0.0) + 0.03 * swaps};
+  }
+
+  // If lanes go along the fastest axis of the result, and each has a block along `columns`.
+  static Stores across(const StridedFill& fill, int columns) {
+    const hashrand::Walk& walk = fill.walk;
+    const int rows = int(walk.axes) - 1;
+    const u64 drift = walk.position_strides[rows] * (walk.out.strides[columns] / fill.itemsize) - 1;
+    const u64 turns = columns == rows ? 1 : fill.per_block / factor_to_align(drift, fill.per_block);
+    return std::min(of(double(turns), false), of(std::max(double(turns) / 2, 1.0), true));
+  }
+
+  bool operator<(const Stores& other) const { return slowdown < other.slowdown; }
+};
 
 // The likeliest come first, since a low cost cuts the search for the others short.
 template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {

@@ -5,6 +5,7 @@
 namespace native::gpu {
 namespace {
 
+using hashrand::Picked;
 using hashrand::sector_bytes;
 using hashrand::Strips;
 using hashrand::Windows;
@@ -17,7 +18,8 @@ template <class Cut> u64 in_whole_waves(u64 warps, const StridedFill& fill) {
 template <class Cut>
 void launch_warps(const StridedFill& fill, const Kernel& kernel, u64 warps, const Cut& cut) {
   const auto argument = fill.argument(cut);
-  fill.queue.launch(kernel, ceiling(32 * warps, Cut::threads), Cut::threads, &argument);
+  const u64 blocks = ceiling(32 * warps, Cut::threads);
+  fill.queue.launch(fill.fitted(kernel), blocks, Cut::threads, &argument);
 }
 
 }  // namespace
@@ -29,6 +31,14 @@ Chain::Chain(const hashrand::Walk& walk) {
     if (next == end) return;
     axes[length] = int(next - strides);
   }
+}
+
+bool StridedFill::is_dense() const {
+  u64 bytes = itemsize;
+  for (u64 axis = walk.axes; axis--; bytes *= walk.shape[axis]) {
+    if (u64(walk.out.strides[axis]) != bytes) return false;
+  }
+  return true;
 }
 
 int StridedFill::axis_of_columns() const {
@@ -52,12 +62,6 @@ u32 StridedFill::lead_at(u64 index) const {
     position += index % walk.shape[a] * walk.position_strides[a];
   }
   return u32(position & (per_block - 1));
-}
-
-double StridedFill::turns_across(int columns) const {
-  const int rows = int(walk.axes) - 1;
-  const u64 drift = walk.position_strides[rows] * (walk.out.strides[columns] / itemsize) - 1;
-  return columns == rows ? 1 : double(per_block / factor_to_align(drift, per_block));
 }
 
 StripCut::StripCut(const StridedFill& fill) : fill(fill) {
@@ -102,10 +106,7 @@ void StripCut::launch() const {
 WindowCut::WindowCut(const StridedFill& fill) : fill(fill) {
   const hashrand::Walk& walk = fill.walk;
   const int last = int(walk.axes) - 1;
-  if (last == 0 || fill.axis_of_columns() != last) return;
-  for (int a = 0; a < last; ++a) {
-    if (walk.out.strides[a] != walk.out.strides[a + 1] * i64(walk.shape[a + 1])) return;
-  }
+  if (last == 0 || fill.axis_of_columns() != last || !fill.is_dense()) return;
   const u64 length = walk.shape[last], per_block = fill.per_block;
   const u64 lead = fill.most_lead(1u << last);
   const u64 blocks_per_row = ceiling(lead + length, per_block);
@@ -140,6 +141,27 @@ void WindowCut::launch() const {
   launch_warps(fill, kernel, ceiling(windows.step, windows.size), windows);
 }
 
+PickedCut::PickedCut(const StridedFill& fill) : fill(fill) {
+  const hashrand::Walk& walk = fill.walk;
+  const u64 per_block = fill.per_block;
+  if (!walk.gather.rows || walk.axes != 2 || per_block == 1 || fill.per_vector < per_block) return;
+  const bool has_rows = !walk.position_strides[0] && walk.position_strides[1] == 1 &&
+                        !walk.gather.indices.strides[1] && u64(walk.out.strides[1]) == fill.itemsize;
+  const u64 ends = fill.pointers.out | walk.out.strides[0] | walk.shape[1] * fill.itemsize;
+  if (!has_rows || ends % (per_block * fill.itemsize) || walk.count / per_block >> 31) return;
+  has_leads = (fill.origin.position | walk.gather.positions_per_row) % per_block;
+  if (!has_leads || per_block == 4) cost = has_leads ? 1.5 : 0.85;
+}
+
+void PickedCut::launch() const {
+  const hashrand::Walk& walk = fill.walk;
+  const u64 per_row = walk.shape[1] / fill.per_block, vectors = walk.count / fill.per_block;
+  const Kernel kernel = kernels::fill_picked(fill.origin.engine, *fill.plan.sampler,
+                                             fill.plan.dtype, walk.gather.indices.storage, has_leads);
+  launch_warps(fill, kernel, ceiling(vectors, 32 * Picked::slots),
+               Picked{divisor(per_row), u32(per_row), u32(vectors - 1)});
+}
+
 RunCut::RunCut(const StridedFill& fill) : fill(fill) {
   const hashrand::Walk& walk = fill.walk;
   const u64 last = walk.axes - 1, length = walk.shape[last];
@@ -156,9 +178,9 @@ void RunCut::launch() const {
   runs.rows = fill.walk.count / length;
   const u64 blocks = cut_into_parts(plan, runs.rows, length, runs.parts);
   const auto argument = fill.argument(runs);
-  fill.queue.launch(
-      kernels::fill_runs(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan)), blocks,
-      usual_threads, &argument);
+  const Kernel kernel =
+      kernels::fill_runs(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan));
+  fill.queue.launch(fill.fitted(kernel), blocks, usual_threads, &argument);
 }
 
 }  // namespace native::gpu

@@ -44,6 +44,9 @@ struct StridedFill {
     return engines[origin.engine].is_slow ? 1 : per_block * itemsize > 16 ? 2 : 4;
   }
 
+  // Whether the result has no gaps, and ascends in memory.
+  bool is_dense() const;
+
   // The axis of consecutive positions, if it and those faster in memory are dense. Else -1.
   int axis_of_columns() const;
 
@@ -54,15 +57,16 @@ struct StridedFill {
   // How far the walk's element comes after the start of its block.
   u32 lead_at(u64 index) const;
 
-  // Of a warp's store to shared memory, if its lanes go along the fastest axis of the result and
-  // each has a block along `columns`. Odd lengths can put all their first values in a few banks.
-  double turns_across(int columns) const;
-
   // Else bands, rings and boxes have too few rounds to repay their set-up.
   bool is_large() const { return walk.count >= 8 * tuning.least_tiled; }
 
   // Then its arithmetic hides no waits.
   bool is_bound_by_memory() const { return plan.sampler->is_light && itemsize >= 4; }
+
+  // The quickest form of a kernel for its parameters.
+  Kernel fitted(const Kernel& kernel) const {
+    return kernel.standard(plan.sampler->is_standard(&plan.prepared));
+  }
 
   double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
 
@@ -93,6 +97,15 @@ struct WindowCut {
   double cost = cannot;
 
   explicit WindowCut(const StridedFill& fill);
+  void launch() const;
+};
+
+struct PickedCut {
+  const StridedFill& fill;
+  bool has_leads;
+  double cost = cannot;
+
+  explicit PickedCut(const StridedFill& fill);
   void launch() const;
 };
 

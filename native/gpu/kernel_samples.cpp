@@ -45,12 +45,16 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
   const int mode = is_wide ? Tiles::steady + turn % 2 : turn;
   const Layout layout = {-2, 0, {}, 4, false, false};
   group.push_back(fill_tiles(engine, sampler, dtype, indices, slots, mode, indices < 0, turn == 1));
+  if (engine == philox && !is_wide && sampler.values_per_block > 1) {
+    const bool has_leads = turn % 2 && sampler.values_per_block == 4;
+    group.push_back(fill_picked(engine, sampler, dtype, Storage::int64, has_leads));
+  }
   if (turn % 2) {
-    group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, layout));
+    group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, turn > 1, layout));
     group.push_back(fill_strips(engine, sampler, dtype, turn - 2, turn == 3, layout));
   } else {
     const char* const relayed = turn ? "fill_bands" : "fill_boxes";
-    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, layout));
+    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, engine == philox, layout));
     group.push_back(turn ? fill_windows(engine, sampler, dtype, slots, layout)
                          : fill_runs(engine, sampler, dtype, layout));
   }

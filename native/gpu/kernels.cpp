@@ -11,8 +11,10 @@ std::string Kernel::spelling() const {
   const auto add = [&](auto argument) {
     arguments += text(arguments.empty() ? "" : ", ", argument);
   };
-  for (const char* type : types) {
-    if (type) is_keyed && arguments.empty() ? add(text("Keyed<", type, ">")) : add(type);
+  for (size_t i = 0; i < types.size() && types[i]; ++i) {
+    if (i == 0 && is_keyed) add(text("Keyed<", types[i], ">"));
+    else if (i == 1 && is_standard) add(text("Standard<", types[i], ">"));
+    else add(types[i]);
   }
   for (int i = 0; i < number_count; ++i) add(int(numbers[i]));
   return text("hashrand::", name, "<", arguments, ">");
@@ -68,8 +70,8 @@ Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices
 }
 
 Kernel fill_by_relay(const char* name, int engine, const Sampler& sampler, Storage dtype, int slots,
-                     const Layout& layout) {
-  return with(filling(name, name, engine, sampler, dtype).with({slots}), layout);
+                     bool swaps, const Layout& layout) {
+  return with(filling(name, name, engine, sampler, dtype).with({slots, swaps}), layout);
 }
 
 Kernel fill_strips(int engine, const Sampler& sampler, Storage dtype, int spare, bool has_leads,
@@ -86,6 +88,12 @@ Kernel fill_windows(int engine, const Sampler& sampler, Storage dtype, int slots
 
 Kernel fill_runs(int engine, const Sampler& sampler, Storage dtype, const Layout& layout) {
   return with(filling("fill_runs", "fill_runs", engine, sampler, dtype), layout);
+}
+
+Kernel fill_picked(int engine, const Sampler& sampler, Storage dtype, Storage indices,
+                   bool has_leads) {
+  return filling("fill_picked", "fill_picked", engine, sampler, dtype)
+      .with({int(indices), has_leads});
 }
 
 Kernel fill_each(int engine, const Sampler& sampler, Storage dtype, bool is_short) {

@@ -15,13 +15,18 @@ struct Kernel {
   const char *name, *file;
   const Sampler* sampler;
   std::array<const char*, 5> types = {};
-  std::array<signed char, 14> numbers = {};  // they follow the types
+  std::array<signed char, 13> numbers = {};  // they follow the types
   unsigned char number_count = 0;
-  bool is_keyed = false;  // its engine, the first type, reads an array of generators
+  bool is_keyed = false;     // its engine, the first type, reads an array of generators
+  bool is_standard = false;  // its sampler, the second, is
 
   Kernel keyed(bool is = true) const {
     Kernel kernel = *this;
     return kernel.is_keyed = is, kernel;
+  }
+  Kernel standard(bool is = true) const {
+    Kernel kernel = *this;
+    return kernel.is_standard = is, kernel;
   }
   Kernel with(std::initializer_list<int> more_numbers) const {
     Kernel kernel = *this;
@@ -64,11 +69,12 @@ Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int sl
                   bool is_near, bool is_run);
 // The name is fill_bands, fill_rings or fill_boxes.
 Kernel fill_by_relay(const char* name, int engine, const Sampler&, Storage dtype, int slots,
-                     const Layout&);
+                     bool swaps, const Layout&);
 Kernel fill_strips(int engine, const Sampler&, Storage dtype, int spare, bool has_leads,
                    const Layout&);
 Kernel fill_windows(int engine, const Sampler&, Storage dtype, int slots, const Layout&);
 Kernel fill_runs(int engine, const Sampler&, Storage dtype, const Layout&);
+Kernel fill_picked(int engine, const Sampler&, Storage dtype, Storage indices, bool has_leads);
 Kernel fill_each(int engine, const Sampler&, Storage dtype, bool is_short);
 Kernel fill_positions(int engine, const Sampler&, Storage dtype);
 Kernel fill_walk(int engine, const Sampler&, Storage dtype, bool is_prepared, const Layout&);

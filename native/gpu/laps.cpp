@@ -3,18 +3,21 @@
 namespace native::gpu {
 namespace {
 
-double time_of_splits(const Course& course, const Laps& laps, u64 apart) {
+// It decides whether to sew.
+double time_of_splits(const Course& course, Laps& laps) {
   const Splits& splits = course.splits;
   const auto time_of_one = [&](double lag, u64 abreast) {
-    const bool is_out_of_step = laps.laps > 1 && apart % abreast;
+    const bool is_out_of_step = laps.laps > 1 && laps.apart % abreast;
     return std::min(5.5 * (lag + (is_out_of_step ? 2 : 0.4)), 95.0);
   };
   const bool are_sound =
       splits.sound_unit && (laps.pieces == 1 || laps.length % splits.sound_unit == 0);
   const double at_ends = are_sound ? 0 : double(splits.at_ends * laps.pieces);
-  const double lag = laps.laps > 1 && apart < splits.abreast ? cannot : splits.lag;
+  const double each_end = time_of_one(double(laps.rounds - 1), laps.pieces), sewing = 14;
+  laps.sews = splits.may_sew && at_ends > 0 && sewing < each_end;
+  const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
   return double(course.planes) *
-         (at_ends * time_of_one(double(laps.rounds - 1), laps.pieces) +
+         (at_ends * (laps.sews ? sewing : each_end) +
           splits.on_way * double(course.way) * time_of_one(lag, splits.abreast));
 }
 
@@ -29,7 +32,7 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 together = course.keeps_to_piece ? pieces : 1, shared = bands / together;
   const u64 room = round_up(ceiling(shared, most_laps) * together, wave.blocks);
   const u64 apart = std::min(shared, room / together), laps = ceiling(shared, apart);
-  Laps own = {length, pieces, rounds, laps, apart * together};
+  Laps own = {length, pieces, rounds, laps, apart, apart * together};
 
   const double band_time = double(rounds) * course.tile_time + 0.18 * course.team.hashers;
   const double each = double(laps) * band_time + double(length) * course.table_time +
@@ -38,7 +41,7 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 uneven = (wave.blocks > wave.processors ? wave.blocks : 0) +
                      (own.blocks > wave.blocks ? own.blocks : 0);
   const double time = double(wave.as_long_as(own.blocks)) * (each + course.team.time_to_start()) +
-                      0.017 * double(uneven) * each + time_of_splits(course, own, apart);
+                      0.017 * double(uneven) * each + time_of_splits(course, own);
   own.cost = fill.cost_of(time);
   return own;
 }
@@ -72,9 +75,8 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
 hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
-  const u64 together = course.keeps_to_piece ? pieces : 1;
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
-          u32(course.planes * pieces / together), u32(blocks / together)};
+          u32(course.planes * pieces / (blocks / apart)), u32(apart)};
 }
 
 }  // namespace native::gpu

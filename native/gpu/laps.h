@@ -13,6 +13,7 @@ struct Splits {
   double on_way = 0;   // for each unit of its length
   double lag = 0;      // the rounds between the parts of those,
   u64 abreast = 1;     // if so many planes run side by side
+  bool may_sew = false;  // those at the ends: see Boxes::sews
 };
 
 // Lengths are along the way that tiles move.
@@ -37,15 +38,19 @@ struct Course {
 
 // A thread block takes `laps` bands of `rounds` tiles, or fewer.
 struct Laps {
-  u64 length, pieces, rounds, laps, blocks;
+  u64 length, pieces, rounds, laps;
+  u64 apart, blocks;  // the thread blocks that share the same bands, and all of them
+  bool sews = false;
   double cost = cannot;  // with that of idle processors
 
   static Laps of(const StridedFill& fill, const Course& course, u64 shared_bytes);
 
   template <class Cut>
-  RelayLaunch launch(const char* kernel, const Course& course, u64 shared_bytes, Cut cut) const {
+  RelayLaunch launch(const char* kernel, const Course& course, Stores stores, u64 shared_bytes,
+                     Cut cut) const {
+    const Team team = course.team;
     cut.crew = crew(course);
-    return {kernel, course.team, blocks, course.team.threads(course.runs), shared_bytes, cut};
+    return {kernel, team.slots, stores.swaps, blocks, team.threads(course.runs), shared_bytes, cut};
   }
 
  private:

@@ -52,7 +52,7 @@ struct Question {
 struct Answer {
   Question question;
   double cost;
-  RelayLaunch launch;
+  std::optional<RelayLaunch> launch;
 };
 
 // A generator goes through each place in a block, so one layout may take four answers.
@@ -99,16 +99,18 @@ template <class... Cuts> void RelayCut::search() {
 
 void RelayCut::launch() const {
   const Plan& plan = fill_.plan;
-  const Kernel kernel = kernels::fill_by_relay(launch_.kernel, fill_.origin.engine, *plan.sampler,
-                                               plan.dtype, launch_.team.slots, layout_of(plan));
-  const SharingKernel sharing(fill_.queue, kernel, u32(launch_.threads), u32(launch_.shared_bytes));
+  const Kernel kernel =
+      kernels::fill_by_relay(launch_->kernel, fill_.origin.engine, *plan.sampler, plan.dtype,
+                             launch_->slots, launch_->swaps, layout_of(plan));
+  const SharingKernel sharing(fill_.queue, fill_.fitted(kernel), u32(launch_->threads),
+                              u32(launch_->shared_bytes));
   const auto start = [&](const auto& cut) {
     auto argument = fill_.argument(cut);
-    put_in_order(argument->walk, fill_.walk, launch_);
+    put_in_order(argument->walk, fill_.walk, *launch_);
     argument->cut.crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
-    sharing.launch(launch_.blocks, &argument);
+    sharing.launch(launch_->blocks, &argument);
   };
-  std::visit(start, launch_.cut);
+  std::visit(start, launch_->cut);
 }
 
 }  // namespace native::gpu

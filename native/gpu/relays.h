@@ -1,6 +1,7 @@
 // The cheapest cut for fill_bands, fill_rings or fill_boxes. See cuts.h.
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "crews.h"
@@ -10,7 +11,8 @@ namespace native::gpu {
 // It suits any fill of one layout that starts at the same place in a block and in a sector.
 struct RelayLaunch {
   const char* kernel;
-  Team team;
+  u32 slots;
+  bool swaps;
   u64 blocks, threads, shared_bytes;
   std::variant<hashrand::Bands, hashrand::Rings, hashrand::Boxes> cut;
   hashrand::u8 axes[hashrand::max_axes] = {}, axis_count = 0;  // if the kernel has its own order
@@ -28,7 +30,7 @@ class RelayCut {
   template <class... Cuts> void search();
 
   const StridedFill& fill_;
-  RelayLaunch launch_ = {};
+  std::optional<RelayLaunch> launch_;
 };
 
 }  // namespace native::gpu

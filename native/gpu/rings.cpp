@@ -4,7 +4,6 @@
 namespace native::gpu {
 namespace {
 
-using hashrand::Copy;
 using hashrand::Rings;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
@@ -43,8 +42,8 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
     }
   }
   if (shared_axes || bytes < 4 * sector_bytes || roles.rows < fewest_rows) return;
-  if (axis >= 0 && roles.of_columns >> axis & 1) {
-    roles.to_neighbour = walk.position_strides[axis] - roles.group;
+  if (axis >= 0 && u64(walk.out.strides[axis]) == bytes) {
+    roles.to_next = walk.position_strides[axis], roles.cycle = roles.to_next * walk.shape[axis];
   }
   u64 starts = fill_.pointers.out | bytes;
   for (; axis >= 0; --axis) starts |= walk.out.strides[axis];
@@ -52,8 +51,8 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   roles.delay = fill_.most_lead(roles.of_columns, roles.group);
   // Lanes that went from one such row to the next would share few banks.
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
-  roles.each_hash = 0.845 * slowdown_by_banks(fill_.turns_across(chain_.axes[0])) +
-                    (roles.do_lanes_go_along ? 0.09 : 0) +
+  roles.stores = Stores::across(fill_, chain_.axes[0]);
+  roles.each_hash = 0.845 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.09 : 0) +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
@@ -77,20 +76,33 @@ std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most) c
   const bool is_aligned =
       roles.are_runs_aligned && most >= unit && most % unit < overlap + roles.layer_rows;
   if (!is_aligned) unit = roles.layer_rows;
-  if (is_aligned || !is_overlap_cheap || most >= roles.rows) overlap = 0;
+  const bool wraps = roles.to_next && !roles.are_runs_aligned && is_overlap_cheap;
+  if (is_aligned || !is_overlap_cheap || (most >= roles.rows && !wraps)) overlap = 0;
   if (most < overlap + unit) return std::nullopt;
 
-  const u64 down = ceiling(roles.rows - overlap, (most - overlap) / unit * unit);
-  const u64 own = round_up(ceiling(roles.rows - overlap, down), unit);
+  const u64 shared_out = roles.rows - (wraps ? 0 : overlap);
+  const u64 down = ceiling(shared_out, (most - overlap) / unit * unit);
+  const u64 own = round_up(ceiling(shared_out, down), unit);
   const u64 last = roles.rows - (down - 1) * own;
   if (std::min(own, last) * roles.group < 3 * fill_.per_sector) return std::nullopt;
-  return Rows{down, own, last, overlap, !roles.are_runs_aligned || (!is_aligned && down > 1)};
+  const bool has_ends = !roles.are_runs_aligned || (!is_aligned && !overlap && down > 1);
+  return Rows{down, own, last, overlap, wraps, has_ends};
+}
+
+Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
+  Splits splits;
+  if (!rows.has_ends) return splits;
+  const u64 apart = roles.group * (rows.wraps ? roles.cycle / roles.to_next : 1);
+  splits.on_way = 1 / double(apart * (rows.overlap ? rows.down : 1));
+  const u64 between = rows.wraps ? roles.cycle : std::max(roles.to_next, roles.group) - roles.group;
+  splits.lag = double(between) / double(step), splits.abreast = rows.down;
+  return splits;
 }
 
 // With a block to spare on either side.
 u64 RingCut::bytes_of_targets(u64 columns) const {
   const u64 cells = (columns + 2 * fill_.per_block) * fill_.per_block;
-  return round_up(cells * sizeof(hashrand::u16), sizeof(Copy));
+  return round_up(cells * sizeof(hashrand::u16), sizeof(Rings::Run));
 }
 
 void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
@@ -105,12 +117,12 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   const u64 strips = fill_.walk.count / (roles.rows * roles.columns) * rows->down;
   Course course = {team, hashes, runs_at_once, strips, roles.columns, step, group, 0, roles.delay};
   course.keeps_to_piece = true;
-  course.kinds = are_rows_alike(roles, *rows) ? per_block : hashrand::most_band_tiles;
+  course.kinds = are_rows_alike(roles, *rows) ? per_block << (rows->wraps && rows->down > 1)
+                                              : hashrand::most_band_tiles;
   const double hashing = team.time_to_hash(hashes) + 1.6 * team.time_to_hand_over();
   course.tile_time = roles.each_hash * hashing + 3 * double(runs_at_once);
   course.set_up_time = 0.35 * double(team.hashes()), course.table_time = 1.4;
-  if (rows->has_ends) course.splits.on_way = 1 / double(group * (rows->overlap ? rows->down : 1));
-  course.splits.lag = double(roles.to_neighbour) / double(step), course.splits.abreast = rows->down;
+  course.splits = splits_of(roles, *rows, step);
   if (!course.may_beat(fill_, cost)) return;
 
   // One tile's runs are copied while the next one's are written. A target has 16 bits.
@@ -119,7 +131,7 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   const u64 pitch = round_up(cells + 2 * (per_sector - 1), per_sector) * itemsize;
   const u64 room = team.room(*fill_.queue.context);
   const u64 spare_targets = bytes_of_targets(step + 2 * per_block);
-  const u64 each = group * per_block * sizeof(hashrand::u16) + sizeof(Copy);  // of a run
+  const u64 each = group * per_block * sizeof(hashrand::u16) + sizeof(Rings::Run);  // of a run
   const u64 most_cells = std::min(room - std::min(room, spare_targets + each), itemsize << 16);
   if (ring * pitch > most_cells) return;
   const u64 most_runs = (room - spare_targets - ring * pitch) / each;
@@ -133,9 +145,9 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
     if (laps.cost >= cost) return;
     Tile tile = {roles, blocks, *rows, course, laps, ring, 1, pitch};
     if (laps.laps > 1) {
-      const u64 early = ceiling(roles.delay, group), end = laps.rounds * step;
+      const u64 end = laps.rounds * step;
       const u64 last_due = (std::max(end - step, roles.delay) - roles.delay) / group;
-      tile.turns = early + ceiling(end, group);
+      tile.turns = roles.early_runs() + ceiling(end, group);
       tile.loops = tile.turns / std::max(ring, tile.turns - last_due + runs_at_once);
       if (!tile.loops || ring_bytes(tile) > most_cells || shared_bytes(tile) > room) continue;
     }
@@ -152,7 +164,7 @@ u64 RingCut::ring_bytes(const Tile& tile) { return ceiling(tile.turns, tile.loop
 
 u64 RingCut::shared_bytes(const Tile& tile) const {
   return ring_bytes(tile) + bytes_of_targets(tile.laps.rounds * tile.course.step) +
-         tile.laps.length / tile.roles.group * sizeof(Copy);
+         tile.laps.length / tile.roles.group * sizeof(Rings::Run);
 }
 
 void RingCut::sort_axes(RelayLaunch& launch) const {
@@ -178,11 +190,15 @@ RelayLaunch RingCut::described() const {
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last), rings.down = u32(rows.down);
   rings.overlaps = rows.overlap, rings.are_rows_alike = are_rows_alike(roles, rows);
   rings.blocks = u32(blocks), rings.width = u32(laps.length), rings.rounds = u32(laps.rounds);
-  rings.delay = u32(roles.delay), rings.early_runs = u32(ceiling(roles.delay, roles.group));
+  rings.delay = u32(roles.delay), rings.early_runs = u32(roles.early_runs());
   rings.pitch = u32(pitch), rings.targets_at = u32(ring_bytes(tile_));
+  rings.targets_step = u32(blocks * fill_.per_block * fill_.per_block * sizeof(hashrand::u16));
+  if (rows.wraps) {
+    rings.to_next = roles.to_next, rings.cycle = roles.cycle, rings.by_cycle = divisor(roles.cycle);
+  }
   rings.runs_at = u32(rings.targets_at + bytes_of_targets(laps.rounds * own.step));
 
-  RelayLaunch launch = laps.launch("fill_rings", own, shared_bytes(tile_), rings);
+  RelayLaunch launch = laps.launch("fill_rings", own, roles.stores, shared_bytes(tile_), rings);
   sort_axes(launch);
   return launch;
 }

@@ -21,13 +21,20 @@ class RingCut {
     u64 columns = 1, group = 1, rows = 1, layer_rows = 1;
     u64 delay = 0;
     bool are_runs_aligned = false;  // with sectors, from a plane's first row to its last
-    u64 to_neighbour = 0;           // columns between a run and the next in memory
+    u64 to_next = 0, cycle = 0;     // as in Rings, if a run is followed by another of its plane
     bool do_lanes_go_along = false;
+    Stores stores;
     double each_hash = 0;  // the time
+
+    u64 early_runs() const { return ceiling(delay, group); }
   };
 
   // How a plane's rows are shared out. A tile hashes `overlap` more than its own.
-  struct Rows { u64 down, own, last, overlap; bool has_ends; };
+  struct Rows {
+    u64 down, own, last, overlap;
+    bool wraps;     // the last tile's overlap too
+    bool has_ends;  // within sectors
+  };
 
   struct Tile {
     Roles roles;
@@ -41,6 +48,7 @@ class RingCut {
   void consider(Roles roles, u32 shared_axes);
   void consider(const Roles& roles, Team team, u64 blocks);
   std::optional<Rows> share_rows(const Roles& roles, u64 most) const;
+  static Splits splits_of(const Roles& roles, const Rows& rows, u64 step);
   u64 bytes_of_targets(u64 columns) const;
   static bool are_rows_alike(const Roles& roles, const Rows& rows);
   static u64 ring_bytes(const Tile& tile);

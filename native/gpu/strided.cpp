@@ -30,7 +30,7 @@ template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill) {
 bool launch_as_tuned(StridedFill& fill) {
   switch (tuning.strided_kernel) {
     case tiles_only: return false;
-    case runs_only: return launch_cheapest<RunCut>(fill);
+    case runs_or_picked: return launch_cheapest<RunCut, PickedCut>(fill);
     case strips_or_windows: return launch_cheapest<StripCut, WindowCut>(fill);
     default: return launch_cheapest<RelayCut>(fill);
   }
@@ -48,7 +48,7 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
   if (tuning.strided_kernel) return launch_as_tuned(fill) || fill_by_tiles(fill);
   // Strips and windows call a slow engine's hash out of line, and lose more by that than they gain.
   if (engines[origin.engine].is_slow) return launch_cheapest<RunCut, RelayCut>(fill);
-  return launch_cheapest<RunCut, StripCut, WindowCut, RelayCut>(fill);
+  return launch_cheapest<RunCut, PickedCut, StripCut, WindowCut, RelayCut>(fill);
 }
 
 Wave Wave::of(const Context& context, u64 resident) {

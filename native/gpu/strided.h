@@ -12,7 +12,7 @@ bool fill_strided(GpuQueue& queue, const Plan& plan, const Origin& origin,
 
 // The values of the setting `strided_kernel`.
 enum KernelChoice {
-  any_kernel, tiles_only, runs_only, strips_or_windows, bands_only, rings_only, boxes_only,
+  any_kernel, tiles_only, runs_or_picked, strips_or_windows, bands_only, rings_only, boxes_only,
 };
 
 inline constexpr u32 static_shared_bytes = 40 << 10;  // the most for a table and other arrays

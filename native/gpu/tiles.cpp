@@ -397,7 +397,7 @@ bool fill_by_tiles(const StridedFill& job) {
   const bool awaits_ids = indices >= 0 && mode == Tiles::direct;  // they come faster to new blocks
   const u64 rounds = !awaits_ids ? hashrand::most_tile_rounds : cut.span < 32 ? 8 : 20;
   // Unless each has one tile, the thread blocks are a multiple of the values in any block.
-  const SharingKernel sharing(job.queue, kernel, threads, shared_bytes);
+  const SharingKernel sharing(job.queue, job.fitted(kernel), threads, shared_bytes);
   const u64 count = fill->tiles.count, wave = sharing.wave().blocks;
   sharing.launch(std::min(count, round_up(ceiling(count, wave * rounds) * wave, 4)), &fill);
   return true;

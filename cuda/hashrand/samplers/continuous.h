@@ -69,6 +69,11 @@ template <class T> struct Normal : StandardNormal<Work<T>> {
 HASHRAND_REAL_SAMPLER(Normal)
 HASHRAND_HALF_SAMPLER(Normal)
 
+// No z is zero, whose sign the addition could change.
+template <class T> HASHRAND_FN bool is_standard(const Normal<T>& normal) {
+  return normal.loc.raw == 0 && normal.scale.raw == 1;
+}
+
 template <class T> struct Exponential : StandardExponential<Work<T>> {
   using Value = T;
   using R = Work<T>;
