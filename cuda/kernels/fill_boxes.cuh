@@ -18,14 +18,23 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
   const u32 cells = dynamic_cells() + sector_bytes;  // with a sector in front
 
   __device__ __forceinline__ u64 first_of(u32 band) const {
-    return boxes.at(boxes.planes, boxes.pieces.plane(band)).index + boxes.pieces.passed(band);
+    const Boxes::Offsets plane = boxes.at(boxes.planes, boxes.pieces.plane(band));
+    const u64 part = lesser(plane.rest * boxes.part_step, boxes.last_part);
+    return plane.index + part + boxes.pieces.passed(band);
   }
 
   __device__ __forceinline__ Lap lap(u32 band) const {
     const Place first = mender.place(first_of(band));
-    const u32 rounds = (boxes.pieces.length_of(band) - 1) / boxes.run_length + 1;
-    return {fill.walk.out.data + first.out, u32(first.position / per_block),
-            u32(first.position % per_block), rounds};
+    u64 position = first.position;
+    u32 early = 0;
+    HASHRAND_NO_UNROLL
+    for (; early < boxes.slack && position % per_block * (boxes.slack + 1) >= per_block; ++early) {
+      position -= boxes.positions;
+    }
+    const u32 before = early * boxes.section;
+    const u32 rounds = (before + boxes.pieces.length_of(band) - 1) / boxes.run_length + 1;
+    return {fill.walk.out.data + first.out - before * unit, u32(position / per_block),
+            u32(position % per_block), rounds, early};
   }
 
   // A spare slot's columns are past the end of a line.
@@ -78,26 +87,29 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     if (boxes.sews) sew(laps);
   }
 
-  // The sector in which each run of each band starts, and that in which the result ends.
+  // The sectors in which a chain's runs start, or this thread block's part of one, and that in which
+  // the result ends.
   __device__ __forceinline__ void sew(const LapList& laps) const {
     constexpr u32 per_sector = sector_bytes / unit;
-    const u32 starts = laps.count * boxes.run_count.size, seams = starts + !blockIdx.x;
+    const u32 link = laps.band(0) % boxes.chain, chains = (link + laps.count - 1) / boxes.chain + 1;
+    const u32 starts = chains * boxes.run_count.size, seams = starts + !blockIdx.x;
     HASHRAND_NO_UNROLL
     for (u32 i = threadIdx.x; i < seams * per_sector; i += boxes.crew.hashers) {
-      const u32 seam = i / per_sector, turn = boxes.run_count.quotient(seam);
-      const u64 run = boxes.at(boxes.runs, seam - turn * boxes.run_count.size).index;
-      const u64 start = seam < starts ? first_of(laps.band(turn)) + run : fill.walk.count;
+      const u32 seam = i / per_sector, chain = boxes.run_count.quotient(seam);
+      const u32 band = laps.band(chain ? chain * boxes.chain - link : 0);
+      const u64 run = boxes.at(boxes.runs, seam - chain * boxes.run_count.size).index;
+      const u64 start = seam < starts ? first_of(band) + run : fill.walk.count;
       const u32 before = (fill.walk.out.data / unit + start) % per_sector;
       if (before) mender.fill(start - before + i % per_sector);
     }
     __syncwarp();
   }
 
-  // Moves what lies before `end` in its sector to before `next`, which lies alike.
+  // Moves what lies before `end` in its sector to the sector of `next`.
   template <u32 Size = unit> __device__ __forceinline__ void carry(u32 end, u32 next) const {
     using Piece = Vector<Bits, Size / unit>;
-    constexpr u32 piece = ~(2 * Size - 1);
-    if (end & Size) *shared_at<Piece>(next & piece) = *shared_at<Piece>(end & piece);
+    const u32 piece = end & ~(2 * Size - 1), moved = (next & -sector_bytes) - (end & -sector_bytes);
+    if (end & Size) *shared_at<Piece>(piece + moved) = *shared_at<Piece>(piece);
     if constexpr (2 * Size < sector_bytes) carry<2 * Size>(end, next);
   }
 
@@ -109,21 +121,30 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     const i64 run_out = mender.place(run.index).out;
     const u32 run_cell = cells + run.cell, step = boxes.run_length * unit;
     const u32 left_out = boxes.sews ? sector_bytes - 1 : 0;  // of an address at a band's end
-    u32 buffer = 0;
+    // Within a chain, a last sector waits here, since the next band may start early.
+    const u32 waiting = dynamic_cells() + 2 * boxes.buffer_bytes + number * sector_bytes;
+    u32 buffer = 0, link = laps.band(0) % boxes.chain;
     laps.for_each([&](const Lap& lap) {
-      const u32 band_bytes = boxes.pieces.length_of(laps.band(lap.turn)) * unit;
+      const u32 before = lap.early * boxes.section * unit;
+      const u32 band_bytes = before + boxes.pieces.length_of(laps.band(lap.turn)) * unit;
+      const bool is_joined = link && lap.turn;
+      link = link + 1 == boxes.chain ? 0 : link + 1;
       HASHRAND_NO_UNROLL
       for (u32 done = 0; done < band_bytes; done += step) {
         const u64 out = lap.out + done;
         const u32 cell = first_cell(buffer, out) + run_cell;
         const u32 next = first_cell(buffer ^= boxes.buffer_bytes, out + step) + run_cell;
         const bool is_last = band_bytes - done <= step;
-        const u32 last = cell + lesser(band_bytes - done, step);
-        const u32 begin = done ? cell & -sector_bytes : (cell + left_out) & ~left_out;
+        const u32 first = cell + (done ? 0 : before), last = cell + lesser(band_bytes - done, step);
+        const u32 begin = done || is_joined ? first & -sector_bytes : (first + left_out) & ~left_out;
         const u32 end = last & (is_last ? ~left_out : -sector_bytes);
         const u32 bytes = has_run && begin < end ? end - begin : 0;
-        copier.take({out + run_out + i32(begin - cell), begin, bytes});
-        if (has_run && !is_last) carry(last, next);
+        copier.take({out + run_out + i32(begin - cell), begin, bytes}, [&] {
+          if (done || !is_joined) return;
+          if (has_run) carry(waiting + first % sector_bytes, first);
+          show_to_copies(), __syncwarp();
+        });
+        if (has_run && (!is_last || link)) carry(last, is_last ? waiting : next);
         copier.give_back();
         show_to_copies();
       }
@@ -131,8 +152,9 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
   }
 
   __device__ __forceinline__ u64 element(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
-    const u64 first = first_of(band) + round * boxes.run_length;
-    const Slot own = slot(thread, k, mender.place(first_of(band)).position % per_block);
+    const Lap whole = lap(band);
+    const u64 first = first_of(band) + round * boxes.run_length - whole.early * boxes.section;
+    const Slot own = slot(thread, k, whole.kind);
     const u32 column = own.column + v;
     if (column >= boxes.line_length) return ~u64(0);
     return first + own.line.index + boxes.at(boxes.columns, column).index;

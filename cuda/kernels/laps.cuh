@@ -11,11 +11,13 @@ struct Lap {
   u64 out;    // the address of its first element
   u32 block;  // that has that element
   u32 kind;   // modulo the values of a block, it is that element's place in there
-  u32 rounds, turn;
+  u32 rounds;
+  u32 early;  // the steps by which it starts before its band
+  u32 turn;
 };
 
 struct LapList {
-  struct alignas(16) Entry { u64 out; u32 block, kind_rounds_turn; };
+  struct alignas(16) Entry { u64 out; u32 block, packed; };
 
   const Crew& crew;
   u32 count;
@@ -25,26 +27,29 @@ struct LapList {
     return entries[number];
   }
 
-  // Lists part.lap(band), each kind together. It is ready after the thread block's next barrier.
+  // Lists part.lap(band): in order if they are neighbours, else each kind together. It is ready
+  // after the thread block's next barrier.
   template <u32 PerBlock, class Part>
   static __device__ __forceinline__ LapList make(const Crew& crew, const Part& part) {
     // The shuffles in here show the compiler what is uniform.
-    const u32 count = from_lane((crew.bands - 1 - blockIdx.x % crew.apart) / crew.apart + 1, 0);
+    const u32 dealt = (crew.bands - 1 - blockIdx.x % crew.apart) / crew.apart + 1;
+    const u32 in_a_row = lesser(crew.bands - blockIdx.x * crew.in_a_row, crew.in_a_row);
+    const u32 count = from_lane(crew.in_a_row ? in_a_row : dealt, 0);
     const LapList list = {crew, count};
     const bool has_lap = threadIdx.x < count;
     Entry own = {};
     if (has_lap) {
       const Lap lap = part.lap(list.band(threadIdx.x));
-      own = {lap.out, lap.block, lap.kind << 16 | lap.rounds << 8 | threadIdx.x};
+      own = {lap.out, lap.block, lap.early << 28 | lap.kind << 16 | lap.rounds << 8 | threadIdx.x};
       entry(threadIdx.x) = own;
     }
-    if (count <= 2) return list;
+    if (count <= 2 || crew.in_a_row) return list;
     __syncthreads();
     // Counted from the first, the kinds of neighbouring thread blocks come in the same order.
     constexpr u32 lead = (PerBlock - 1) << 16;
-    const u32 first = entry(0).kind_rounds_turn & lead;
+    const u32 first = entry(0).packed & lead;
     const auto rank = [&](const Entry& any) {
-      return (any.kind_rounds_turn & ~(lead | 0xff00)) | ((any.kind_rounds_turn - first) & lead);
+      return (any.packed & ~(lead | 0xff00)) | ((any.packed - first) & lead);
     };
     u32 earlier = 0;
 #pragma unroll 4
@@ -56,13 +61,14 @@ struct LapList {
 
   static __device__ __forceinline__ Lap at(u32 number) {
     const Entry own = entry(number);
-    const u32 word = from_lane(own.kind_rounds_turn, 0);
-    return {from_lane(own.out, 0), from_lane(own.block, 0), word >> 16, word >> 8 & 0xff,
-            word & 0xff};
+    const u32 word = from_lane(own.packed, 0);
+    return {from_lane(own.out, 0), from_lane(own.block, 0), word >> 16 & 0xfff, word >> 8 & 0xff,
+            word >> 28, word & 0xff};
   }
 
   __device__ __forceinline__ u32 band(u32 turn) const {
-    return blockIdx.x % crew.apart + turn * crew.apart;
+    return crew.in_a_row ? blockIdx.x * crew.in_a_row + turn
+                         : blockIdx.x % crew.apart + turn * crew.apart;
   }
 
   // Calls set_up(lap) for each kind, and hash(lap, round) for each tile. With a loop of rounds,

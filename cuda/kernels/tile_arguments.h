@@ -96,7 +96,8 @@ struct Crew {
 
   u32 hashers, hashes;  // of a tile
   u32 runs_per_warp;    // that copies, and has a lane for each
-  u32 bands, apart;     // it takes one in `apart` of the bands
+  u32 bands, apart;     // it takes one in `apart` of the bands,
+  u32 in_a_row;         // or if this is set, so many neighbours
   u32 block_high = 0;   // every counter has that upper word
 };
 
@@ -157,7 +158,7 @@ struct Rings {
 // hashed in lines of consecutive positions.
 struct Boxes {
   // In the walk's elements, and in bytes of shared memory, which lie in sectors as the result does.
-  struct Offsets { u64 index; u32 cell; };
+  struct Offsets { u64 index; u32 cell, rest; };  // the last is what the axes leave of a number
   struct Axis { Divisor by; u32 extent, cell; u64 index; };
   struct Span { u8 begin, end; };  // of `axes`, with the fastest first
 
@@ -169,7 +170,7 @@ struct Boxes {
       offsets.index += coordinate * axes[a].index, offsets.cell += coordinate * axes[a].cell;
       number = rest;
     }
-    return offsets;
+    return offsets.rest = number, offsets;
   }
 
   // The same for several numbers abreast, which it uses up.
@@ -197,6 +198,12 @@ struct Boxes {
 
   Crew crew;
   Pieces pieces;  // of the way that one run moves
+  // A box may have only part of one axis. Its last part then overlaps the one before.
+  u64 part_step, last_part;  // in elements
+  // The runs of `chain` bands follow each other in memory. So that all lie alike in their blocks,
+  // each band starts up to `slack` steps early.
+  u32 chain, slack;
+  u32 section, positions;  // of a step along the way: its elements of a run, and its stride
   u32 block_step;
   u32 run_length;
   SmallDivisor run_count;

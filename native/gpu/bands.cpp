@@ -12,6 +12,14 @@ BandCut::BandCut(const StridedFill& fill) : fill_(fill) {
   rows_ = walk.out.strides[axis] / fill.itemsize, columns_ = walk.shape[axis];
   stores_ = Stores::across(fill, axis);
   for_each_team(fill, [&](Team team) { consider(team); });
+  if (cost >= fill.to_beat) return;
+  const auto whole = fill.whole_walk();
+  cost /= stores_.slowdown;
+  stores_ = Stores::tried(fill, course_.hashes, [&](u64 hash, u64 value) {
+    const u64 row = hash % rows_, lead = whole->place<0>(row).position % fill.per_block;
+    return ((hash / rows_ * fill.per_block + value - lead) * rows_ + row) * fill.itemsize;
+  });
+  cost *= stores_.slowdown;
 }
 
 void BandCut::consider(Team team) {
@@ -25,7 +33,7 @@ void BandCut::consider(Team team) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.tile_time = 0.88 * stores_.slowdown * team.time_to_hash(hashes);
+  course.tile_time = 0.84 * stores_.slowdown * team.time_to_hash(hashes);
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;

@@ -25,42 +25,79 @@ void BoxCut::search() {
     if (u64(walk.out.strides[way]) != section * fill_.itemsize) return;
     u32 of_box = faster |= 1u << way;
     bool is_whole = false;
-    consider(way, of_box, is_whole);
+    consider(way, of_box, is_whole, {});
     for (int link = 0; link < chain_.length; ++link) {
       const u32 bit = 1u << chain_.axes[link];
-      if (is_whole || !(of_box & bit)) consider(way, of_box |= bit, is_whole);
+      if (!(of_box & bit)) consider_parts(way, of_box | bit, is_whole, chain_.axes[link]);
+      if (is_whole || !(of_box & bit)) consider(way, of_box |= bit, is_whole, {});
       is_whole |= chain_.axes[link] == way;
       if (is_whole && section * walk.shape[way] > room) break;
     }
   }
 }
 
-void BoxCut::consider(int way, u32 of_box, bool is_whole) {
-  const hashrand::Walk& walk = fill_.walk;
-  const u64 section = walk.out.strides[way] / fill_.itemsize;
-  Roles roles = {way, is_whole, of_box, of_box & ((1u << way) - 1), section};
+// A short line wastes much of its first and last blocks. Only a long fill repays this search.
+void BoxCut::consider_parts(int way, u32 of_box, bool is_whole, int axis) {
+  const u64 line = fill_.walk.position_strides[axis], length = fill_.walk.shape[axis];
+  if (line > 40 * fill_.per_block || fill_.walk.count < 32 * tuning.least_tiled) return;
+  if (!fill_.most_lead(0, line)) return;
+  const u64 least = std::max<u64>(ceiling(16 * fill_.per_block, line), 2);
+  for (u64 extent = least; extent < std::min(least + 8, length); ++extent) {
+    if (round_up(length, extent) * 20 <= length * 21) consider(way, of_box, is_whole, {axis, extent});
+  }
+}
+
+u64 BoxCut::extent(const Roles& roles, int axis) const {
+  return axis == roles.part.axis ? roles.part.extent : fill_.walk.shape[axis];
+}
+
+void BoxCut::consider(int way, u32 of_box, bool is_whole, Part part) {
+  const u64 section = fill_.walk.out.strides[way] / fill_.itemsize;
+  Roles roles = {way, is_whole, part, of_box, of_box & ((1u << way) - 1), section};
   for (int axis = 0; axis < way; ++axis) {
-    if (roles.of_runs >> axis & 1) roles.runs *= walk.shape[axis];
+    if (roles.of_runs >> axis & 1) roles.runs *= extent(roles, axis);
   }
   for (int link = 0; link < chain_.length && of_box >> chain_.axes[link] & 1; ++link) {
-    roles.of_line |= 1u << chain_.axes[link];
-    if (chain_.axes[link] != way) roles.line *= walk.shape[chain_.axes[link]];
-    else if (!is_whole) break;
+    const int axis = chain_.axes[link];
+    roles.of_line |= 1u << axis;
+    if (axis != way) roles.line *= extent(roles, axis);
+    if (axis == part.axis || (axis == way && !is_whole)) break;
   }
   if (!roles.of_line) return;
-  roles.lead = fill_.most_lead(roles.of_line);
-  Roles unlike = roles;
-  if (!is_whole) unlike.lead = fill_.most_lead(roles.of_line & ~(1u << way));
+  const u32 of_whole_axes = roles.of_line & ~(part.extent ? 1u << part.axis : 0);
+  roles.lead = fill_.most_lead(of_whole_axes);
+  Roles restless = roles;
+  if (!is_whole) restless.lead = fill_.most_lead(of_whole_axes & ~(1u << way));
+  const bool may_chain = chain_of(roles) > 1 && !are_ways_aligned(roles);
   for_each_team(fill_, [&](Team team) {
     if (roles.runs > team.most_runs()) return;
-    if (consider(roles, team, true)) consider(unlike, team, false);
+    if (consider(roles, team, alike)) consider(restless, team, unlike);
+    if (may_chain) consider(restless, team, chained);
   });
 }
 
-// Returns whether it had to shorten the step for boxes to lie alike.
-bool BoxCut::consider(const Roles& roles, Team team, bool is_alike) {
+// How many planes follow each other in memory, if a band can start early along its lines.
+u64 BoxCut::chain_of(const Roles& roles) const {
+  if (!roles.does_line_go_on() || roles.is_whole || !fill_.is_dense()) return 1;
+  u64 planes = 1;
+  for (int axis = roles.way; axis-- && !(roles.of_box >> axis & 1);) planes *= fill_.walk.shape[axis];
+  return planes;
+}
+
+// With sectors, at both ends.
+bool BoxCut::are_ways_aligned(const Roles& roles) const {
   const hashrand::Walk& walk = fill_.walk;
-  const u64 per_block = fill_.per_block, way = walk.shape[roles.way], room = team.hashes();
+  u64 starts = fill_.pointers.out | walk.shape[roles.way] * roles.section * fill_.itemsize;
+  for (int axis = 0; axis < roles.way; ++axis) starts |= walk.out.strides[axis];
+  return starts % sector_bytes == 0;
+}
+
+// Returns whether it had to shorten the step for boxes to lie alike.
+bool BoxCut::consider(const Roles& roles, Team team, Gait gait) {
+  const hashrand::Walk& walk = fill_.walk;
+  const u64 per_block = fill_.per_block, room = team.hashes();
+  const u64 to_align = factor_to_align(walk.position_strides[roles.way], per_block);
+  const u64 slack = gait == chained ? to_align - 1 : 0, way = walk.shape[roles.way] + slack;
   const u64 lines = roles.section * roles.runs / roles.line;  // for one step along the way
   const auto blocks_for = [&](u64 step) {
     return ceiling(roles.lead + roles.line * (roles.does_line_go_on() ? step : 1), per_block);
@@ -69,11 +106,10 @@ bool BoxCut::consider(const Roles& roles, Team team, bool is_alike) {
   const u64 most = roles.does_line_go_on() ? (room / lines * per_block - roles.lead) / roles.line
                                            : room / (lines * blocks_for(1));
   if (roles.is_whole && most < way) return false;
-  const u64 unit =
-      is_alike && most < way ? factor_to_align(walk.position_strides[roles.way], per_block) : 1;
+  const u64 unit = gait != unlike && most < way ? to_align : 1;
   if (most < unit) return true;
   Box box = {};
-  box.roles = roles, box.team = team, box.is_alike = is_alike;
+  box.roles = roles, box.team = team, box.gait = gait, box.slack = slack;
   box.step = round_up(ceiling(way, ceiling(way, most / unit * unit)), unit);
   box.blocks = blocks_for(box.step);
   box.hashes = box.blocks * lines * (roles.does_line_go_on() ? 1 : box.step);
@@ -84,8 +120,8 @@ bool BoxCut::consider(const Roles& roles, Team team, bool is_alike) {
 void BoxCut::weigh(const Box& box) {
   const Team team = box.team;
   if (box.hashes <= team.hashes() - team.hashers) return;
-  if (box.step * box.roles.section < 2 * fill_.per_sector) return;
-  const u64 bytes = 2 * cells_of(box).buffer_bytes;
+  if (box.step < box.slack + ceiling(2 * fill_.per_sector, box.roles.section)) return;
+  const u64 bytes = cells_of(box).bytes;
   if (bytes > team.room(*fill_.queue.context)) return;
   const Course own = course(box);
   if (!own.may_beat(fill_, cost)) return;
@@ -96,20 +132,23 @@ void BoxCut::weigh(const Box& box) {
 Course BoxCut::course(const Box& box) const {
   const hashrand::Walk& walk = fill_.walk;
   const Roles& roles = box.roles;
-  const u64 way = walk.shape[roles.way], planes = walk.count / (roles.section * roles.runs * way);
-  const u64 longest = box.is_alike ? ~u64(0) : box.step;
+  const u64 way = walk.shape[roles.way];
+  u64 planes = 1;
+  for (int axis = 0; axis < roles.way; ++axis) {
+    planes *= ceiling(walk.shape[axis], roles.of_box >> axis & 1 ? extent(roles, axis) : 1);
+  }
+  const u64 longest = box.gait == unlike ? box.step : ~u64(0);
   Course own = {box.team, box.hashes, roles.runs, planes, way, box.step, box.step, longest};
   own.kinds = roles.lead ? fill_.per_block : 1;
+  if (box.gait == chained) {
+    own.unit = way, own.slack = box.slack, own.chain = chain_of(roles), own.kinds = 1;
+  }
   const double runs = double(roles.runs);
   const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 3 * runs;
-  own.tile_time = 0.895 * box.team.time_to_hash(box.hashes) + copying;
+  own.tile_time = 0.835 * box.team.time_to_hash(box.hashes) + copying;
   own.set_up_time = 0.4 * double(box.team.hashes());
-  u64 starts = fill_.pointers.out | way * roles.section * fill_.itemsize;
-  for (int axis = 0; axis < roles.way; ++axis) starts |= walk.out.strides[axis];
   own.splits.at_ends = roles.runs, own.splits.may_sew = fill_.is_dense();
-  if (starts % sector_bytes == 0) {
-    own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
-  }
+  if (are_ways_aligned(roles)) own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
   return own;
 }
 
@@ -122,10 +161,11 @@ BoxCut::Cells BoxCut::cells_of(const Box& box) const {
     cells.strides[a] = walk.out.strides[a];
     if (!(box.roles.of_runs >> a & 1)) continue;
     cells.strides[a] = bytes + (cells.strides[a] - bytes) % sector_bytes;
-    bytes = cells.strides[a] * walk.shape[a];
+    bytes = cells.strides[a] * extent(box.roles, a);
   }
   cells.spare = bytes;
   cells.buffer_bytes = round_up(bytes + box.team.hashers * fill_.itemsize + 2 * sector_bytes, 128);
+  cells.bytes = 2 * cells.buffer_bytes + (box.gait == chained ? box.roles.runs * sector_bytes : 0);
   return cells;
 }
 
@@ -136,8 +176,10 @@ void BoxCut::describe_axes() {
   Boxes::Axis all[hashrand::max_axes];
   u64 elements = 1;
   for (int a = int(walk.axes); a--; elements *= walk.shape[a]) {
-    const u64 extent = a == roles.way ? box_.step : walk.shape[a];
-    all[a] = {divisor(extent), u32(extent), u32(cells.strides[a]), elements};
+    const u64 own = a == roles.way ? box_.step : extent(roles, a);
+    all[a] = {divisor(own), u32(own), u32(cells.strides[a]), elements};
+    if (a != roles.part.axis) continue;
+    boxes_.part_step = own * elements, boxes_.last_part = (walk.shape[a] - own) * elements;
   }
   boxes_.spare = u32(cells.spare), boxes_.buffer_bytes = u32(cells.buffer_bytes);
 
@@ -167,17 +209,22 @@ void BoxCut::choose_lanes() {
     return box_.roles.of_line >> axis & 1 ? walk.position_strides[axis] : pitch;
   };
   boxes_.blocks = SmallDivisor::of(box_.blocks);
+  const auto whole = fill_.whole_walk();
+  const auto cell_of = [&](u32 hash, u32 value) {
+    const u32 number = boxes_.spread(hash, u32(per_block));
+    const Boxes::Offsets line = boxes_.at(boxes_.lines, boxes_.blocks.quotient(number));
+    const u64 lead = box_.roles.lead ? whole->place<0>(line.index).position % per_block : 0;
+    const u64 column = boxes_.blocks.remainder(number) * per_block + value - lead;
+    return line.cell + boxes_.at(boxes_.columns, u32(column)).cell;
+  };
   u64 best = 0;
   for (const u64 apart : {along(walk.axes - 1), along(walk.axes - 2), per_block, 37 * per_block,
                           11 * per_block, 3 * per_block, 23 * per_block}) {
     if (apart < per_block || apart == best) continue;
     spread_lanes(apart);
-    for (const bool swaps : {false, true}) {
-      if (Stores::of(2, swaps).slowdown >= stores_.slowdown) continue;
-      const Stores own = Stores::of(turns_of_a_store(swaps), swaps);
-      if (own < stores_) stores_ = own, best = apart;
-    }
-    if (!(Stores::of(2.5, false) < stores_)) break;
+    const Stores own = Stores::tried(fill_, box_.hashes, cell_of);
+    if (own < stores_) stores_ = own, best = apart;
+    if (stores_.is_good()) break;
   }
   spread_lanes(best);
 }
@@ -191,40 +238,18 @@ void BoxCut::spread_lanes(u64 apart) {
   boxes_.spread_rows = SmallDivisor::of(std::max<u64>(rows, 1));
 }
 
-// A warp's store takes a turn for each word in its fullest bank. This is the mean of a few warps.
-double BoxCut::turns_of_a_store(bool swaps) const {
-  const u32 word_bytes = std::max(u32(fill_.itemsize), 4u), banks = 128 / word_bytes, warps = 3;
-  const u32 per_block = u32(fill_.per_block);
-  u32 turns = 0;
-  for (u32 warp = 0; warp < warps; ++warp) {
-    const u32 first = u32(box_.hashes / 32 * warp / warps * 32);
-    u32 counts[32] = {}, last_words[32];
-    for (u32 lane = 0; lane < banks; ++lane) {
-      const u32 number = boxes_.spread(first + lane, per_block);
-      const Boxes::Offsets line = boxes_.at(boxes_.lines, boxes_.blocks.quotient(number));
-      const u32 lead = box_.roles.lead ? fill_.lead_at(line.index) : 0;
-      const u32 value = (per_block - 1) ^ (swaps && hashrand::Crew::swaps_in(lane));
-      const u32 column = boxes_.blocks.remainder(number) * per_block + value - lead;
-      const u32 word = (line.cell + boxes_.at(boxes_.columns, column).cell) / word_bytes;
-      const u32 bank = word & (banks - 1);
-      counts[bank] += !counts[bank] || last_words[bank] != word;
-      last_words[bank] = word;
-    }
-    turns += *std::max_element(counts, counts + banks);
-  }
-  return double(turns) / warps;
-}
-
 RelayLaunch BoxCut::described() const {
   const Roles& roles = box_.roles;
   const Course& own = course_;
   Boxes boxes = boxes_;
   boxes.pieces = {own.way * roles.section, u32(laps_.length * roles.section), u32(laps_.pieces)};
+  boxes.chain = u32(own.chain), boxes.slack = u32(own.slack), boxes.section = u32(roles.section);
+  boxes.positions = u32(fill_.walk.position_strides[roles.way]);
   boxes.block_step = u32(own.step * fill_.walk.position_strides[roles.way] / fill_.per_block);
   boxes.run_length = u32(own.step * roles.section);
   boxes.run_count = SmallDivisor::of(roles.runs), boxes.sews = laps_.sews;
   boxes.line_length = u32(roles.line * (roles.does_line_go_on() ? own.step : 1));
-  return laps_.launch("fill_boxes", own, stores_, 2 * boxes.buffer_bytes, boxes);
+  return laps_.launch("fill_boxes", own, stores_, cells_of(box_).bytes, boxes);
 }
 
 }  // namespace native::gpu

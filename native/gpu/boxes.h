@@ -13,10 +13,14 @@ class BoxCut {
   RelayLaunch described() const;
 
  private:
+  // A box may have only so much of a line's slowest axis.
+  struct Part { int axis = -1; u64 extent = 0; };
+
   // The part that each axis plays. Sets have a bit for each.
   struct Roles {
     int way;
     bool is_whole;  // a box has all of the way, so a line may go on past it
+    Part part;
     u32 of_box, of_runs;
     u64 section, runs = 1;  // for one step along the way: the elements of a run, and the runs
     u32 of_line = 0;
@@ -25,26 +29,35 @@ class BoxCut {
     bool does_line_go_on() const { return of_line >> way & 1; }
   };
 
+  enum Gait {
+    alike,    // the next box along the way lies as this one does in its blocks
+    unlike,   // so each has a lap of its own
+    chained,  // alike from band to band too: see Boxes::chain
+  };
+
   struct Box {
     Roles roles;
     Team team;
-    bool is_alike;  // the next one along the way, in its blocks; else each has a lap of its own
-    u64 step, blocks, hashes;
+    Gait gait;
+    u64 step, slack, blocks, hashes;
   };
 
   // In bytes of shared memory. Each thread has a spare cell for the values that are not wanted.
-  struct Cells { u64 strides[hashrand::max_axes], spare, buffer_bytes; };
+  struct Cells { u64 strides[hashrand::max_axes], spare, buffer_bytes, bytes; };
 
   void search();
-  void consider(int way, u32 of_box, bool is_whole);
-  bool consider(const Roles& roles, Team team, bool is_alike);
+  void consider_parts(int way, u32 of_box, bool is_whole, int axis);
+  void consider(int way, u32 of_box, bool is_whole, Part part);
+  bool consider(const Roles& roles, Team team, Gait gait);
+  u64 extent(const Roles& roles, int axis) const;
+  u64 chain_of(const Roles& roles) const;
+  bool are_ways_aligned(const Roles& roles) const;
   void weigh(const Box& box);
   Course course(const Box& box) const;
   Cells cells_of(const Box& box) const;
   void describe_axes();
   void choose_lanes();
   void spread_lanes(u64 apart);
-  double turns_of_a_store(bool swaps) const;
 
   const StridedFill& fill_;
   const Chain chain_;

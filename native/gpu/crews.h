@@ -35,35 +35,13 @@ struct Team {
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
-  double time_to_hand_over() const { return (slots > 1 ? 0.135 : 0.05) * hashers; }
+  double time_to_hand_over() const { return (slots > 1 ? 0.26 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const u64 busy = round_up(count, 32);
     return double(busy) + double(hashes() - busy) / slots + time_to_hand_over();
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.65 : 0.45); }
-};
-
-// How the threads store to shared memory. See StoreOrder in relay.cuh.
-struct Stores {
-  bool swaps = false;
-  double slowdown = cannot;
-
-  // If a warp's store takes so many turns. The hashing hides most of the first few.
-  static Stores of(double turns, bool swaps) {
-    return {swaps, 1 + 0.008 * (turns - 1) + 0.05 * std::max(turns - 3, 0.0) + 0.03 * swaps};
-  }
-
-  // If lanes go along the fastest axis of the result, and each has a block along `columns`.
-  static Stores across(const StridedFill& fill, int columns) {
-    const hashrand::Walk& walk = fill.walk;
-    const int rows = int(walk.axes) - 1;
-    const u64 drift = walk.position_strides[rows] * (walk.out.strides[columns] / fill.itemsize) - 1;
-    const u64 turns = columns == rows ? 1 : fill.per_block / factor_to_align(drift, fill.per_block);
-    return std::min(of(double(turns), false), of(std::max(double(turns) / 2, 1.0), true));
-  }
-
-  bool operator<(const Stores& other) const { return slowdown < other.slowdown; }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.5 : 0.7); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.

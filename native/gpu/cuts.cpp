@@ -56,14 +56,6 @@ u64 StridedFill::most_lead(u32 axes, u64 strides) const {
   return origin.position % unit + per_block - unit;
 }
 
-u32 StridedFill::lead_at(u64 index) const {
-  u64 position = origin.position;
-  for (u64 a = walk.axes; a-- && index; index /= walk.shape[a]) {
-    position += index % walk.shape[a] * walk.position_strides[a];
-  }
-  return u32(position & (per_block - 1));
-}
-
 StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   const int axis = fill.axis_of_columns();
   if (axis < 0) return;

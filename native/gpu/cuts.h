@@ -54,9 +54,6 @@ struct StridedFill {
   // may also start at multiples of `strides` along them.
   u64 most_lead(u32 axes, u64 strides = 0) const;
 
-  // How far the walk's element comes after the start of its block.
-  u32 lead_at(u64 index) const;
-
   // Else bands, rings and boxes have too few rounds to repay their set-up.
   bool is_large() const { return walk.count >= 8 * tuning.least_tiled; }
 
@@ -69,6 +66,13 @@ struct StridedFill {
   }
 
   double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
+
+  // With its position and addresses.
+  Unset<hashrand::Walk> whole_walk() const {
+    Unset<hashrand::Walk> whole;
+    plan.complete(whole.value, origin, pointers);
+    return whole;
+  }
 
   template <class Cut> Unset<hashrand::CutFill<Cut, Prepared>> argument(const Cut& cut) const {
     Unset<hashrand::CutFill<Cut, Prepared>> fill;

@@ -12,9 +12,13 @@ double time_of_splits(const Course& course, Laps& laps) {
   };
   const bool are_sound =
       splits.sound_unit && (laps.pieces == 1 || laps.length % splits.sound_unit == 0);
-  const double at_ends = are_sound ? 0 : double(splits.at_ends * laps.pieces);
-  const double each_end = time_of_one(double(laps.rounds - 1), laps.pieces), sewing = 14;
-  laps.sews = splits.may_sew && at_ends > 0 && sewing < each_end;
+  const double ends = course.chain > 1 ? 1 / double(course.chain) + 1 / double(laps.laps)
+                                       : double(laps.pieces);
+  const double at_ends = are_sound ? 0 : double(splits.at_ends) * ends;
+  // Thread blocks drift apart, so at best their parts of a sector come together only at first.
+  const double each_end = std::max(time_of_one(double(laps.rounds - 1), laps.pieces), 30.0);
+  const double sewing = 17;
+  laps.sews = splits.may_sew && at_ends > 0 && (sewing < each_end || course.chain > 1);
   const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
   return double(course.planes) *
          (at_ends * (laps.sews ? sewing : each_end) +
@@ -31,7 +35,8 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   if (!most_laps || bands >> 30) return {};
   const u64 together = course.keeps_to_piece ? pieces : 1, shared = bands / together;
   const u64 room = round_up(ceiling(shared, most_laps) * together, wave.blocks);
-  const u64 apart = std::min(shared, room / together), laps = ceiling(shared, apart);
+  const u64 laps = ceiling(shared, std::min(shared, room / together));
+  const u64 apart = course.chain > 1 ? ceiling(shared, laps) : std::min(shared, room / together);
   Laps own = {length, pieces, rounds, laps, apart, apart * together};
 
   const double band_time = double(rounds) * course.tile_time + 0.18 * course.team.hashers;
@@ -65,7 +70,7 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
   for (int tries = 8; tries-- && best.cost > good;) {
     const Laps trial = split(fill, course, wave, pieces, most_tiles);
     if (trial.cost < best.cost) best = trial;
-    if (trial.rounds == 1) break;
+    if (trial.rounds == 1 || course.unit == course.way) break;
     pieces = round_up((pieces + 1) * course.planes, wave.blocks) / course.planes;
   }
   best.cost *= team.slowdown(wave);
@@ -76,7 +81,8 @@ hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
-          u32(course.planes * pieces / (blocks / apart)), u32(apart)};
+          u32(course.planes * pieces / (blocks / apart)), u32(apart),
+          course.chain > 1 ? u32(laps) : 0};
 }
 
 }  // namespace native::gpu

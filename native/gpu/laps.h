@@ -2,6 +2,7 @@
 #pragma once
 
 #include "relays.h"
+#include "stores.h"
 
 namespace native::gpu {
 
@@ -26,6 +27,7 @@ struct Course {
   u64 most_laps = hashrand::most_band_tiles;
   u64 kinds = 1;                // of laps, each of which a thread block sets up for
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
+  u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
   double tile_time = 0, set_up_time = 0;
   double table_time = 0;  // of a thread block, for each unit of a band's length
   Splits splits = {};

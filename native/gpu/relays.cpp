@@ -59,16 +59,15 @@ struct Answer {
 constexpr size_t most_answers = 32;
 thread_local std::vector<Answer> answers;  // the oldest first
 
-void put_in_order(hashrand::Walk& sorted, const hashrand::Walk& walk, const RelayLaunch& launch) {
-  for (int a = 0; a < launch.axis_count; ++a) {
-    const int axis = launch.axes[a];
-    sorted.shape[a] = walk.shape[axis], sorted.divisors[a] = divisor(walk.shape[axis]);
-    sorted.position_strides[a] = walk.position_strides[axis];
-    sorted.out.strides[a] = walk.out.strides[axis];
+}  // namespace
+
+void AxisOrder::apply(hashrand::Walk& sorted, const hashrand::Walk& walk) const {
+  for (int a = 0; a < count; ++a) {
+    sorted.shape[a] = walk.shape[axes[a]], sorted.divisors[a] = divisor(walk.shape[axes[a]]);
+    sorted.position_strides[a] = walk.position_strides[axes[a]];
+    sorted.out.strides[a] = walk.out.strides[axes[a]];
   }
 }
-
-}  // namespace
 
 RelayCut::RelayCut(const StridedFill& fill) : fill_(fill) {
   if (fill.queue.context->architecture < 90 || fill.walk.gather.rows || fill.per_block == 1) return;
@@ -106,7 +105,7 @@ void RelayCut::launch() const {
                               u32(launch_->shared_bytes));
   const auto start = [&](const auto& cut) {
     auto argument = fill_.argument(cut);
-    put_in_order(argument->walk, fill_.walk, *launch_);
+    launch_->order.apply(argument->walk, fill_.walk);
     argument->cut.crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
     sharing.launch(launch_->blocks, &argument);
   };

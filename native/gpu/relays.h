@@ -8,6 +8,13 @@
 
 namespace native::gpu {
 
+// Of a kernel that has its own. It is empty for one that takes the axes as they are.
+struct AxisOrder {
+  hashrand::u8 axes[hashrand::max_axes], count;
+
+  void apply(hashrand::Walk& sorted, const hashrand::Walk& walk) const;
+};
+
 // It suits any fill of one layout that starts at the same place in a block and in a sector.
 struct RelayLaunch {
   const char* kernel;
@@ -15,7 +22,7 @@ struct RelayLaunch {
   bool swaps;
   u64 blocks, threads, shared_bytes;
   std::variant<hashrand::Bands, hashrand::Rings, hashrand::Boxes> cut;
-  hashrand::u8 axes[hashrand::max_axes] = {}, axis_count = 0;  // if the kernel has its own order
+  AxisOrder order = {};
 };
 
 // The search can take as long as a fill, so a thread remembers the results of its last few.

@@ -24,6 +24,7 @@ RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
       consider(roles, shared_axes);
     }
   }
+  if (cost < fill.to_beat) choose_lanes();
 }
 
 // A run has the axes that are dense in memory, up to one of the columns that it does not share.
@@ -52,7 +53,7 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   // Lanes that went from one such row to the next would share few banks.
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
-  roles.each_hash = 0.845 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.09 : 0) +
+  roles.each_hash = 0.79 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.03 : 0) +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
@@ -119,9 +120,9 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   course.keeps_to_piece = true;
   course.kinds = are_rows_alike(roles, *rows) ? per_block << (rows->wraps && rows->down > 1)
                                               : hashrand::most_band_tiles;
-  const double hashing = team.time_to_hash(hashes) + 1.6 * team.time_to_hand_over();
+  const double hashing = team.time_to_hash(hashes) + 0.85 * team.time_to_hand_over();
   course.tile_time = roles.each_hash * hashing + 3 * double(runs_at_once);
-  course.set_up_time = 0.35 * double(team.hashes()), course.table_time = 1.4;
+  course.set_up_time = 0.55 * double(team.hashes()), course.table_time = 1.4;
   course.splits = splits_of(roles, *rows, step);
   if (!course.may_beat(fill_, cost)) return;
 
@@ -167,15 +168,41 @@ u64 RingCut::shared_bytes(const Tile& tile) const {
          tile.laps.length / tile.roles.group * sizeof(Rings::Run);
 }
 
-void RingCut::sort_axes(RelayLaunch& launch) const {
+AxisOrder RingCut::sorted_axes() const {
   const Roles& roles = tile_.roles;
-  const auto take = [&](int axis) { launch.axes[launch.axis_count++] = hashrand::u8(axis); };
+  AxisOrder order = {};
+  const auto take = [&](int axis) { order.axes[order.count++] = hashrand::u8(axis); };
   for (const u32 axes : {~(roles.of_rows | roles.of_columns), roles.of_rows}) {
     for (int axis = 0; axis < int(fill_.walk.axes); ++axis) {
       if (axes >> axis & 1) take(axis);
     }
   }
   for (int link = __builtin_popcount(roles.of_columns); link--;) take(chain_.axes[link]);
+  return order;
+}
+
+// The search has only guessed which way lanes should go, and how they meet in the banks.
+void RingCut::choose_lanes() {
+  Roles& roles = tile_.roles;
+  auto walk = fill_.whole_walk();
+  sorted_axes().apply(walk.value, fill_.walk);
+  const u64 per_block = fill_.per_block, rows = tile_.rows.own + tile_.rows.overlap;
+  const auto out_of = [&](u64 index) { return u64(walk->place<0>(index).out); };
+  const auto tried = [&](bool go_along) {
+    return Stores::tried(fill_, tile_.course.hashes, [&](u64 hash, u64 value) {
+      const u64 row = go_along ? hash / tile_.blocks : hash % rows, in_layer = row % roles.layer_rows;
+      const u64 lead = walk->place<0>(row * roles.columns).position % per_block;
+      const u64 block = go_along ? hash % tile_.blocks : hash / rows;
+      const u64 column = (block + 1) * per_block + value - lead, within = column % roles.group;
+      return (row - in_layer) * roles.group * fill_.itemsize + column / roles.group * tile_.pitch +
+             out_of(in_layer * roles.columns + within) + out_of(column - within) % sector_bytes;
+    });
+  };
+  cost /= roles.stores.slowdown;
+  roles.stores = tried(roles.do_lanes_go_along);
+  const Stores other = roles.stores.is_good() ? Stores() : tried(!roles.do_lanes_go_along);
+  if (other < roles.stores) roles.stores = other, roles.do_lanes_go_along ^= true;
+  cost *= roles.stores.slowdown;
 }
 
 RelayLaunch RingCut::described() const {
@@ -199,7 +226,7 @@ RelayLaunch RingCut::described() const {
   rings.runs_at = u32(rings.targets_at + bytes_of_targets(laps.rounds * own.step));
 
   RelayLaunch launch = laps.launch("fill_rings", own, roles.stores, shared_bytes(tile_), rings);
-  sort_axes(launch);
+  launch.order = sorted_axes();
   return launch;
 }
 

@@ -53,7 +53,8 @@ class RingCut {
   static bool are_rows_alike(const Roles& roles, const Rows& rows);
   static u64 ring_bytes(const Tile& tile);
   u64 shared_bytes(const Tile& tile) const;
-  void sort_axes(RelayLaunch& launch) const;
+  AxisOrder sorted_axes() const;
+  void choose_lanes();
 
   const StridedFill& fill_;
   const Chain chain_;
