@@ -93,14 +93,21 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     constexpr u32 per_sector = sector_bytes / unit;
     const u32 link = laps.band(0) % boxes.chain, chains = (link + laps.count - 1) / boxes.chain + 1;
     const u32 starts = chains * boxes.run_count.size, seams = starts + !blockIdx.x;
+    // Each lane finds one, and then they work those out together.
+    const u32 lane = threadIdx.x % 32, warps = boxes.crew.hashers / 32;
+    const u32 share = (seams - 1) / warps + 1, begin = threadIdx.x / 32 * share;
     HASHRAND_NO_UNROLL
-    for (u32 i = threadIdx.x; i < seams * per_sector; i += boxes.crew.hashers) {
-      const u32 seam = i / per_sector, chain = boxes.run_count.quotient(seam);
+    for (u32 done = begin, end = lesser(begin + share, seams); done < end; done += 32) {
+      const u32 seam = lesser(done + lane, end - 1), chain = boxes.run_count.quotient(seam);
       const u32 band = laps.band(chain ? chain * boxes.chain - link : 0);
       const u64 run = boxes.at(boxes.runs, seam - chain * boxes.run_count.size).index;
-      const u64 start = seam < starts ? first_of(band) + run : fill.walk.count;
-      const u32 before = (fill.walk.out.data / unit + start) % per_sector;
-      if (before) mender.fill(start - before + i % per_sector);
+      const u64 own = seam < starts ? first_of(band) + run : fill.walk.count;
+      HASHRAND_NO_UNROLL
+      for (u32 first = 0; first < lesser(end - done, 32u); first += 32 / per_sector) {
+        const u64 start = from_lane(own, first + lane / per_sector);
+        const u32 before = (fill.walk.out.data / unit + start) % per_sector;
+        if (before) mender.fill(start - before + lane % per_sector);
+      }
     }
     __syncwarp();
   }
@@ -111,6 +118,18 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     const u32 piece = end & ~(2 * Size - 1), moved = (next & -sector_bytes) - (end & -sector_bytes);
     if (end & Size) *shared_at<Piece>(piece + moved) = *shared_at<Piece>(piece);
     if constexpr (2 * Size < sector_bytes) carry<2 * Size>(end, next);
+  }
+
+  // The sector in which a run starts at `first`, after what is `waiting` of the run before.
+  __device__ __forceinline__ void store_joint(u32 waiting, u32 first, u64 to_memory) const {
+    if (first % sector_bytes == 0) return;
+    carry(waiting + first % sector_bytes, first);
+    asm volatile("" : : : "memory");  // its pieces are of other types
+    HASHRAND_UNROLL
+    for (u32 done = 0; done < sector_bytes; done += vector_bytes) {
+      const u32 cell = (first & -sector_bytes) + done;
+      store_global(to_memory + cell, *shared_at<uint4>(cell));
+    }
   }
 
   // A lane sees to one run. But for a band's ends, a copy has whole sectors.
@@ -136,17 +155,14 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
         const u32 next = first_cell(buffer ^= boxes.buffer_bytes, out + step) + run_cell;
         const bool is_last = band_bytes - done <= step;
         const u32 first = cell + (done ? 0 : before), last = cell + lesser(band_bytes - done, step);
-        const u32 begin = done || is_joined ? first & -sector_bytes : (first + left_out) & ~left_out;
+        const u32 begin = done ? first & -sector_bytes : (first + left_out) & ~left_out;
         const u32 end = last & (is_last ? ~left_out : -sector_bytes);
-        const u32 bytes = has_run && begin < end ? end - begin : 0;
-        copier.take({out + run_out + i32(begin - cell), begin, bytes}, [&] {
-          if (done || !is_joined) return;
-          if (has_run) carry(waiting + first % sector_bytes, first);
-          show_to_copies(), __syncwarp();
-        });
+        const u64 to_memory = out + run_out - cell;
+        copier.take({to_memory + begin, begin, has_run && begin < end ? end - begin : 0});
+        if (has_run && is_joined && !done) store_joint(waiting, first, to_memory);
         if (has_run && (!is_last || link)) carry(last, is_last ? waiting : next);
         copier.give_back();
-        show_to_copies();
+        if (!is_last) show_to_copies();
       }
     });
   }

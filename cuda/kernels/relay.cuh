@@ -124,17 +124,14 @@ template <class Bits> struct Copier {
   Relay relay;
   const u32 warp, lane = threadIdx.x % 32;
 
-  __device__ __forceinline__ void take(Copy run) { take(run, [] {}); }
-
-  // Waits for a tile, calls complete(), and starts to copy each lane's run, which may be empty.
-  template <class Complete> __device__ __forceinline__ void take(Copy run, Complete complete) {
+  // Waits for a tile, and starts to copy each lane's run of it, which may be empty.
+  __device__ __forceinline__ void take(Copy run) {
     __shared__ Copy lists[Crew::most_copiers / 32][32];
     const u32 head = lesser(-run.cell % vector_bytes, run.bytes);
     const u32 tail = (run.bytes - head) % vector_bytes, end = run.bytes - tail;
     const u32 lanes = __ballot_sync(~0u, head < end);
     if (head < end) lists[warp][rank_among(lanes)] = {run.out + head, run.cell + head, end - head};
     relay.take();
-    complete();
     // The compiler's own loop over lanes would wait for each copy's operands.
     if (is_elected()) {
 #pragma unroll 4

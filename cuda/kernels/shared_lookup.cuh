@@ -70,9 +70,10 @@ template <class Table> struct SharedLookup<Table, true> {
   }
 
   __device__ __forceinline__ F32 at(u32 word) const {
-    // From C++, the compiler rewrites each of these two steps into one more instruction.
+    // From C++, the compiler rewrites each asm's steps into one more instruction.
     if constexpr (spare_bits) asm("add.u32 %0, %0, %0;" : "+r"(word));
-    const F32 x = truncate_to_f32(max(word, 0xffffu));
+    // The same as to truncate, but that would take the integer units from the hash.
+    const F32 x = __uint2float_rd(max(word, 0xffffu));
     Cubic piece;
     asm("{ .reg .u32 row; shr.u32 row, %5, %6; add.u32 row, row, %4;"
         "  ld.shared.v4.f32 {%0, %1, %2, %3}, [row]; }"

@@ -80,12 +80,12 @@ struct Runs {
   RowParts parts;
 };
 
-// Rows by id, in vectors.
+// Rows of one vector, by id.
 struct Picked {
-  static constexpr u32 threads = 256, slots = 4;
+  static constexpr u32 threads = 256;
+  static HASHRAND_FN constexpr u32 slots(u32 lead) { return lead ? 8 : 4; }
 
-  Divisor by_row;
-  u32 per_row, last;
+  u32 last_row;
 };
 
 // The threads of a block of fill_bands, fill_rings or fill_boxes. Those after the hashers copy.
@@ -111,7 +111,9 @@ struct Pieces {
 
   HASHRAND_FN u32 plane(u32 band) const { return band / count; }
   HASHRAND_FN u64 passed(u32 band) const { return u64(band % count) * length; }
-  HASHRAND_FN u32 length_of(u32 band) const { return u32(lesser(way - passed(band), u64(length))); }
+  HASHRAND_FN u32 length_of(u32 band) const {
+    return u32(count == 1 ? way : lesser(way - passed(band), u64(length)));
+  }
 };
 
 // From shared memory to the result.

@@ -144,9 +144,9 @@ Course BoxCut::course(const Box& box) const {
     own.unit = way, own.slack = box.slack, own.chain = chain_of(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
-  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 3 * runs;
-  own.tile_time = 0.835 * box.team.time_to_hash(box.hashes) + copying;
-  own.set_up_time = 0.4 * double(box.team.hashes());
+  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 2.3 * runs;
+  own.tile_time = 0.796 * box.team.time_to_hash(box.hashes) + copying;
+  own.set_up_time = 0.3 * double(box.team.hashes());
   own.splits.at_ends = roles.runs, own.splits.may_sew = fill_.is_dense();
   if (are_ways_aligned(roles)) own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
   return own;

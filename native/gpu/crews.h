@@ -17,7 +17,7 @@ struct Team {
   bool is_alone() const { return 2 * hashers > hashrand::Crew::most_hashers; }
   u64 room(const Context& context) const { return room_for_cells(context, is_alone() ? 1 : 2); }
 
-  u64 most_runs() const { return hashers / 192 * 32; }  // of a tile
+  u64 most_runs() const { return hashers / 160 * 32; }  // of a tile
   u32 threads(u64 runs) const { return u32(hashers + std::min(32 * runs, most_runs())); }
 
   // As expected of a kernel that has a table.
@@ -27,10 +27,12 @@ struct Team {
     return Wave::of(context, std::clamp<u64>(with_room, 1, most));
   }
 
-  // Fewer warps on a processor hide less of each other's waits.
+  // Fewer warps on a processor hide less of each other's waits. A slow engine, which has one slot,
+  // leaves less to gain over other kernels.
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
-    return 1.1 - 0.1 * resident / hashrand::Crew::most_hashers;
+    const double idle = 1 - resident / hashrand::Crew::most_hashers;
+    return (is_alone() ? 1 : 1.025) + 0.085 * idle + (slots > 1 ? 0 : 0.11);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
@@ -38,10 +40,16 @@ struct Team {
   double time_to_hand_over() const { return (slots > 1 ? 0.26 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const u64 busy = round_up(count, 32);
-    return double(busy) + double(hashes() - busy) / slots + time_to_hand_over();
+    return double(busy) + 1.1 * double(hashes() - busy) / slots + time_to_hand_over();
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.5 : 0.7); }
+  // From the end of a tile until the warps that copy have started on all of its runs.
+  double time_to_copy(u64 runs) const {
+    const u64 each = ceiling(32 * runs, threads(runs) - hashers);
+    return (slots > 1) * (720 + 40 * double(each)) * hashers / hashrand::Crew::most_hashers;
+  }
+
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 2.2 : 0.7); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.

@@ -84,7 +84,7 @@ StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   // As if it had the widest strips, since a small fill slows the other cuts more.
   const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block);
   const u64 abreast = warps_for(fewest) * 32 * fill.per_vector * fill.per_block;
-  const double each = has_leads ? 0.93 * double(steps + 1) : 0.86 * (double(steps) + 0.6);
+  const double each = has_leads ? 0.86 * double(steps + 1) : 0.81 * (double(steps) + 0.6);
   cost = each * double(abreast) / double(walk.count) * (fill.is_bound_by_memory() ? 0.9 : 1);
 }
 
@@ -123,7 +123,7 @@ WindowCut::WindowCut(const StridedFill& fill) : fill(fill) {
   if (apart >= layers || apart * layer / size >> 30) return;
   windows = {apart * layer, u64(i64(apart * walk.position_strides[0]) / i64(per_block)),
              divisor(blocks_per_row), u32(blocks_per_row), u32(size), u32(rounds)};
-  cost = 0.86 * double(room) / double(size) * (1 + 1.3 * double(apart) / double(layers));
+  cost = 0.825 * double(room) / double(size) * (1 + 1.3 * double(apart) / double(layers));
 }
 
 void WindowCut::launch() const {
@@ -135,23 +135,22 @@ void WindowCut::launch() const {
 
 PickedCut::PickedCut(const StridedFill& fill) : fill(fill) {
   const hashrand::Walk& walk = fill.walk;
-  const u64 per_block = fill.per_block;
-  if (!walk.gather.rows || walk.axes != 2 || per_block == 1 || fill.per_vector < per_block) return;
-  const bool has_rows = !walk.position_strides[0] && walk.position_strides[1] == 1 &&
-                        !walk.gather.indices.strides[1] && u64(walk.out.strides[1]) == fill.itemsize;
-  const u64 ends = fill.pointers.out | walk.out.strides[0] | walk.shape[1] * fill.itemsize;
-  if (!has_rows || ends % (per_block * fill.itemsize) || walk.count / per_block >> 31) return;
-  has_leads = (fill.origin.position | walk.gather.positions_per_row) % per_block;
-  if (!has_leads || per_block == 4) cost = has_leads ? 1.5 : 0.85;
+  const hashrand::Operand& ids = walk.gather.indices;
+  const u64 length = fill.per_block;
+  if (!walk.gather.rows || walk.axes != 2 || walk.shape[1] != length || !fill.is_dense()) return;
+  if (ids.strides[0] != about(ids.storage).itemsize || ids.strides[1] || walk.shape[0] >> 31) return;
+  if (walk.position_strides[0] || walk.position_strides[1] != 1) return;
+  if (fill.per_vector < length || fill.pointers.out % (length * fill.itemsize)) return;
+  if (walk.gather.positions_per_row % length || (lead && length != 4)) return;
+  cost = lead ? 1.5 : 0.85;
 }
 
 void PickedCut::launch() const {
-  const hashrand::Walk& walk = fill.walk;
-  const u64 per_row = walk.shape[1] / fill.per_block, vectors = walk.count / fill.per_block;
-  const Kernel kernel = kernels::fill_picked(fill.origin.engine, *fill.plan.sampler,
-                                             fill.plan.dtype, walk.gather.indices.storage, has_leads);
-  launch_warps(fill, kernel, ceiling(vectors, 32 * Picked::slots),
-               Picked{divisor(per_row), u32(per_row), u32(vectors - 1)});
+  const Plan& plan = fill.plan;
+  const u64 rows = fill.walk.shape[0];
+  const Kernel kernel = kernels::fill_picked(fill.origin.engine, *plan.sampler, plan.dtype,
+                                             fill.walk.gather.indices.storage, lead);
+  launch_warps(fill, kernel, ceiling(rows, 32 * Picked::slots(lead)), Picked{u32(rows - 1)});
 }
 
 RunCut::RunCut(const StridedFill& fill) : fill(fill) {
@@ -160,7 +159,7 @@ RunCut::RunCut(const StridedFill& fill) : fill(fill) {
   const bool is_run = walk.position_strides[last] == 1 && !walk.gather.indices.strides[last] &&
                       u64(walk.out.strides[last]) == fill.itemsize;
   if (!is_run || length < 256 || (walk.gather.rows && walk.axes == 1)) return;
-  cost = 0.93 + 60.0 * double(fill.per_vector) / double(length);
+  cost = 0.95 + 60.0 * double(fill.per_vector) / double(length);
 }
 
 void RunCut::launch() const {

@@ -106,7 +106,7 @@ struct WindowCut {
 
 struct PickedCut {
   const StridedFill& fill;
-  bool has_leads;
+  const u32 lead = u32(fill.origin.position % fill.per_block);
   double cost = cannot;
 
   explicit PickedCut(const StridedFill& fill);

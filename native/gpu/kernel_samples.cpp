@@ -46,8 +46,8 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
   const Layout layout = {-2, 0, {}, 4, false, false};
   group.push_back(fill_tiles(engine, sampler, dtype, indices, slots, mode, indices < 0, turn == 1));
   if (engine == philox && !is_wide && sampler.values_per_block > 1) {
-    const bool has_leads = turn % 2 && sampler.values_per_block == 4;
-    group.push_back(fill_picked(engine, sampler, dtype, Storage::int64, has_leads));
+    const int lead = sampler.values_per_block == 4 ? turn : 0;
+    group.push_back(fill_picked(engine, sampler, dtype, Storage::int64, lead));
   }
   if (turn % 2) {
     group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, turn > 1, layout));

@@ -90,10 +90,9 @@ Kernel fill_runs(int engine, const Sampler& sampler, Storage dtype, const Layout
   return with(filling("fill_runs", "fill_runs", engine, sampler, dtype), layout);
 }
 
-Kernel fill_picked(int engine, const Sampler& sampler, Storage dtype, Storage indices,
-                   bool has_leads) {
+Kernel fill_picked(int engine, const Sampler& sampler, Storage dtype, Storage indices, int lead) {
   return filling("fill_picked", "fill_picked", engine, sampler, dtype)
-      .with({int(indices), has_leads});
+      .with({int(indices), lead});
 }
 
 Kernel fill_each(int engine, const Sampler& sampler, Storage dtype, bool is_short) {

@@ -74,7 +74,7 @@ Kernel fill_strips(int engine, const Sampler&, Storage dtype, int spare, bool ha
                    const Layout&);
 Kernel fill_windows(int engine, const Sampler&, Storage dtype, int slots, const Layout&);
 Kernel fill_runs(int engine, const Sampler&, Storage dtype, const Layout&);
-Kernel fill_picked(int engine, const Sampler&, Storage dtype, Storage indices, bool has_leads);
+Kernel fill_picked(int engine, const Sampler&, Storage dtype, Storage indices, int lead);
 Kernel fill_each(int engine, const Sampler&, Storage dtype, bool is_short);
 Kernel fill_positions(int engine, const Sampler&, Storage dtype);
 Kernel fill_walk(int engine, const Sampler&, Storage dtype, bool is_prepared, const Layout&);

@@ -8,7 +8,7 @@ double time_of_splits(const Course& course, Laps& laps) {
   const Splits& splits = course.splits;
   const auto time_of_one = [&](double lag, u64 abreast) {
     const bool is_out_of_step = laps.laps > 1 && laps.apart % abreast;
-    return std::min(5.5 * (lag + (is_out_of_step ? 2 : 0.4)), 95.0);
+    return std::min(7 * (lag + (is_out_of_step ? 1.5 : 0.3)), 70.0);
   };
   const bool are_sound =
       splits.sound_unit && (laps.pieces == 1 || laps.length % splits.sound_unit == 0);
@@ -17,7 +17,7 @@ double time_of_splits(const Course& course, Laps& laps) {
   const double at_ends = are_sound ? 0 : double(splits.at_ends) * ends;
   // Thread blocks drift apart, so at best their parts of a sector come together only at first.
   const double each_end = std::max(time_of_one(double(laps.rounds - 1), laps.pieces), 30.0);
-  const double sewing = 17;
+  const double sewing = 13;
   laps.sews = splits.may_sew && at_ends > 0 && (sewing < each_end || course.chain > 1);
   const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
   return double(course.planes) *
@@ -39,14 +39,15 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 apart = course.chain > 1 ? ceiling(shared, laps) : std::min(shared, room / together);
   Laps own = {length, pieces, rounds, laps, apart, apart * together};
 
-  const double band_time = double(rounds) * course.tile_time + 0.18 * course.team.hashers;
+  // Hashing and copying overlap, but less so if they take about as long.
+  const double copying =
+      course.team.time_to_copy(course.runs) + (course.chain > 1 ? 600 : 230) / double(rounds);
+  const double tile_time = course.tile_time + 0.4 * std::max(copying - 0.65 * course.tile_time, 0.0);
+  const double band_time = double(rounds) * tile_time + 0.2 * course.team.hashers;
   const double each = double(laps) * band_time + double(length) * course.table_time +
                       double(std::min(laps, course.kinds)) * course.set_up_time;
-  // Thread blocks end unevenly if they share a processor or follow each other on it.
-  const u64 uneven = (wave.blocks > wave.processors ? wave.blocks : 0) +
-                     (own.blocks > wave.blocks ? own.blocks : 0);
   const double time = double(wave.as_long_as(own.blocks)) * (each + course.team.time_to_start()) +
-                      0.017 * double(uneven) * each + time_of_splits(course, own);
+                      time_of_splits(course, own);
   own.cost = fill.cost_of(time);
   return own;
 }

@@ -10,7 +10,7 @@ namespace {
 using hashrand::max_axes;
 
 bool repays_a_search(const StridedFill& fill) {
-  const double saving = (fill.to_beat - 0.9) * double(fill.walk.count);
+  const double saving = (fill.to_beat - 0.87) * double(fill.walk.count);
   return fill.is_large() && saving >= double(tuning.least_tiled);
 }
 

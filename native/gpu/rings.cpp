@@ -53,17 +53,17 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   // Lanes that went from one such row to the next would share few banks.
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
-  roles.each_hash = 0.79 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.03 : 0) +
+  roles.each_hash = 0.745 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.045 : 0) +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
-  const u64 narrowest = std::max<u64>(ceiling(roles.group, fill_.per_block), 2);
+  const u64 narrowest = ceiling(roles.group, fill_.per_block);
   for_each_team(fill_, [&](Team team) {
     const u64 room = team.room(*fill_.queue.context) / 3;  // a ring has that many runs at least
     const u64 most_rows = std::min(roles.rows, room / (roles.group * fill_.itemsize));
     if (most_rows < fewest_rows) return;
     const u64 fewest = std::max(team.hashes() / most_rows, narrowest);
-    for (u64 more = 0; more < 7; ++more) consider(roles, team, fewest + more * (fewest / 8 + 1));
+    for (u64 more = 0; more < 8; ++more) consider(roles, team, fewest + more * (fewest / 8 + 1));
   });
 }
 
@@ -120,9 +120,10 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   course.keeps_to_piece = true;
   course.kinds = are_rows_alike(roles, *rows) ? per_block << (rows->wraps && rows->down > 1)
                                               : hashrand::most_band_tiles;
-  const double hashing = team.time_to_hash(hashes) + 0.85 * team.time_to_hand_over();
-  course.tile_time = roles.each_hash * hashing + 3 * double(runs_at_once);
-  course.set_up_time = 0.55 * double(team.hashes()), course.table_time = 1.4;
+  const double hashing = team.time_to_hash(hashes) + 1.25 * team.time_to_hand_over();
+  course.tile_time = roles.each_hash * hashing + 2.3 * double(runs_at_once);
+  course.set_up_time = (are_rows_alike(roles, *rows) ? 0.25 : 0.57) * double(team.hashes());
+  course.table_time = 1.5;
   course.splits = splits_of(roles, *rows, step);
   if (!course.may_beat(fill_, cost)) return;
 
