@@ -37,8 +37,8 @@ __global__ void __launch_bounds__(Picked::threads, Lead ? 4 : 5)
     const u64 offset = u64(row_of(k)) * size_of(Storage(Indices));
     return gather.indices.element(offset, Storage(Indices)).bits;
   };
-  const auto position_of = [&](u64 id) {
-    return walk.address.position + Gather::position_of(id, gather.rows, gather.positions_per_row);
+  const auto block_of = [&](u64 id) {
+    return fill.cut.first_block + Gather::position_of(id, gather.rows, fill.cut.blocks_per_row);
   };
 
   u64 ids[slots];
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(Picked::threads, Lead ? 4 : 5)
   u32 rare_slots = 0;
   HASHRAND_UNROLL
   for (u32 k = 0; k < slots; ++k) {
-    const Block block = words_from<Lead>(stream, position_of(ids[k]) / per_block, S::domain);
+    const Block block = words_from<Lead>(stream, block_of(ids[k]), S::domain);
     Row values;
     if (common_values(fill.sampler, block, 0, lookup, values.item)) rare_slots |= 1 << k;
     store_global(u64(out + row_of(k)), values);
@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(Picked::threads, Lead ? 4 : 5)
   asm volatile("" : : : "memory");  // what follows overwrites the stores above
   for (; rare_slots; rare_slots &= rare_slots - 1) {
     const u32 k = __ffs(rare_slots) - 1;
-    const u64 position = position_of(id_of(k));
+    const u64 position = block_of(id_of(k)) * per_block + Lead;
     HASHRAND_NO_UNROLL
     for (u32 v = 0; v < per_block; ++v) {
       out[row_of(k)].item[v] = narrow<Out>(value_at(fill.sampler, stream, position + v));

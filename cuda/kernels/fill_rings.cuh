@@ -38,17 +38,18 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     return (row - wraps * rings.rows) * rings.columns + wraps * rings.to_next;
   }
 
-  // Whether its rows lie as those of a plane's first band do.
-  __device__ __forceinline__ bool is_like_first(u32 band) const {
-    return rings.are_rows_alike && !(rings.to_next && (band + 1) % rings.down == 0);
+  // Those that lie as a plane's first band does are of kind 0, and all last ones are alike too.
+  __device__ __forceinline__ u32 kind_of(u32 band) const {
+    const u64 within = top(band) - rings.by_period.quotient(top(band)) * rings.period;
+    if (within + rings.hashed_rows <= rings.period) return 0;
+    return band % rings.down + 1 == rings.down ? 1 : 2 + band / rings.crew.apart;
   }
 
   __device__ __forceinline__ Lap lap(u32 band) const {
     const Place first = mender.place(plane(band) + top(band) * rings.columns);
     const u64 position = first.position + left;
-    const u32 kind = rings.are_rows_alike ? !is_like_first(band) : band / rings.crew.apart;
     return {fill.walk.out.data + first.out, u32(position / per_block),
-            kind * per_block + u32(position % per_block), rings.rounds};
+            kind_of(band) * per_block + u32(position % per_block), rings.rounds};
   }
 
   struct Slot { u32 row, block; };
@@ -94,7 +95,7 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     }
     const auto set_up = [&](const Lap& lap) {
       const u32 thread = unknown(threadIdx.x);
-      const u64 first = is_like_first(laps.band(lap.turn)) ? 0 : top(laps.band(lap.turn));
+      const u64 first = lap.kind < per_block ? 0 : top(laps.band(lap.turn));
       const u64 start = lap.kind % per_block - mender.offset(first * rings.columns);
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {

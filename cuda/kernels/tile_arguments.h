@@ -85,6 +85,7 @@ struct Picked {
   static constexpr u32 threads = 256;
   static HASHRAND_FN constexpr u32 slots(u32 lead) { return lead ? 8 : 4; }
 
+  u64 first_block, blocks_per_row;  // of the lazy array
   u32 last_row;
 };
 
@@ -147,7 +148,11 @@ struct Rings {
   u32 delay, early_runs;     // the most lead of a row, and the runs before a band that it reaches
   u32 pitch, targets_at, targets_step, runs_at;  // bytes of shared memory
   bool overlaps, do_lanes_go_along;
-  bool are_rows_alike;  // in all bands, as to their positions from the first, unless they wrap
+
+  // A band's rows lie as the first band's do, unless they cross a multiple of `period`.
+  u64 period;
+  Divisor by_period;
+  u32 hashed_rows;
 
   // If `to_next` is set, the last rows overlap the first ones of the run that follows in memory, so
   // many columns on. It does so within a `cycle` of columns.

@@ -34,7 +34,6 @@ void BandCut::consider(Team team) {
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
   course.tile_time = 0.8 * stores_.slowdown * team.time_to_hash(hashes);
-  course.kinds = 2 * per_block, course.set_up_time = 0.3 * double(team.hashes());
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;

@@ -146,8 +146,9 @@ Course BoxCut::course(const Box& box) const {
   const double runs = double(roles.runs);
   const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 2.3 * runs;
   own.tile_time = 0.796 * box.team.time_to_hash(box.hashes) + copying;
-  own.set_up_time = 0.3 * double(box.team.hashes());
+  own.set_up_time = 0.4 * double(box.team.hashes());
   own.splits.at_ends = roles.runs, own.splits.may_sew = fill_.is_dense();
+  if (roles.way && roles.of_runs >> (roles.way - 1) & 1) own.splits.adjacent = extent(roles, roles.way - 1);
   if (are_ways_aligned(roles)) own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
   return own;
 }

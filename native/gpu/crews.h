@@ -32,7 +32,7 @@ struct Team {
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
     const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    return (is_alone() ? 1 : 1.025) + 0.085 * idle + (slots > 1 ? 0 : 0.11);
+    return (is_alone() ? 1 : 1.025) + 0.11 * idle + (slots > 1 ? 0 : 0.11);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
@@ -46,7 +46,7 @@ struct Team {
   // From the end of a tile until the warps that copy have started on all of its runs.
   double time_to_copy(u64 runs) const {
     const u64 each = ceiling(32 * runs, threads(runs) - hashers);
-    return (slots > 1) * (720 + 40 * double(each)) * hashers / hashrand::Crew::most_hashers;
+    return (slots > 1) * (550 + 45 * double(each)) * hashers / hashrand::Crew::most_hashers;
   }
 
   double time_to_start() const { return double(hashes()) * (is_alone() ? 2.2 : 0.7); }

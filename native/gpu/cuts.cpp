@@ -84,7 +84,7 @@ StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   // As if it had the widest strips, since a small fill slows the other cuts more.
   const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block);
   const u64 abreast = warps_for(fewest) * 32 * fill.per_vector * fill.per_block;
-  const double each = has_leads ? 0.86 * double(steps + 1) : 0.81 * (double(steps) + 0.6);
+  const double each = has_leads ? 0.885 * double(steps + 1) : 0.81 * (double(steps) + 0.6);
   cost = each * double(abreast) / double(walk.count) * (fill.is_bound_by_memory() ? 0.9 : 1);
 }
 
@@ -150,7 +150,9 @@ void PickedCut::launch() const {
   const u64 rows = fill.walk.shape[0];
   const Kernel kernel = kernels::fill_picked(fill.origin.engine, *plan.sampler, plan.dtype,
                                              fill.walk.gather.indices.storage, lead);
-  launch_warps(fill, kernel, ceiling(rows, 32 * Picked::slots(lead)), Picked{u32(rows - 1)});
+  const Picked picked = {fill.origin.position / fill.per_block,
+                         fill.walk.gather.positions_per_row / fill.per_block, u32(rows - 1)};
+  launch_warps(fill, kernel, ceiling(rows, 32 * Picked::slots(lead)), picked);
 }
 
 RunCut::RunCut(const StridedFill& fill) : fill(fill) {

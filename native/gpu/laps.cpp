@@ -8,15 +8,16 @@ double time_of_splits(const Course& course, Laps& laps) {
   const Splits& splits = course.splits;
   const auto time_of_one = [&](double lag, u64 abreast) {
     const bool is_out_of_step = laps.laps > 1 && laps.apart % abreast;
-    return std::min(7 * (lag + (is_out_of_step ? 1.5 : 0.3)), 70.0);
+    return std::min(5.5 * (lag + (is_out_of_step ? 1.6 : 0.4)), 70.0);
   };
   const bool are_sound =
       splits.sound_unit && (laps.pieces == 1 || laps.length % splits.sound_unit == 0);
   const double ends = course.chain > 1 ? 1 / double(course.chain) + 1 / double(laps.laps)
                                        : double(laps.pieces);
   const double at_ends = are_sound ? 0 : double(splits.at_ends) * ends;
-  // Thread blocks drift apart, so at best their parts of a sector come together only at first.
-  const double each_end = std::max(time_of_one(double(laps.rounds - 1), laps.pieces), 30.0);
+  // Thread blocks drift apart, so only within a band do the parts of a sector surely come close.
+  const double near = time_of_one(double(laps.rounds - 1), 1), far = std::max(near, 30.0);
+  const double each_end = laps.pieces > 1 ? far : near + (far - near) / double(splits.adjacent);
   const double sewing = 13;
   laps.sews = splits.may_sew && at_ends > 0 && (sewing < each_end || course.chain > 1);
   const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
@@ -41,11 +42,12 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
 
   // Hashing and copying overlap, but less so if they take about as long.
   const double copying =
-      course.team.time_to_copy(course.runs) + (course.chain > 1 ? 600 : 230) / double(rounds);
+      course.team.time_to_copy(course.runs) + (course.chain > 1 ? 900 : 100) / double(rounds);
   const double tile_time = course.tile_time + 0.4 * std::max(copying - 0.65 * course.tile_time, 0.0);
-  const double band_time = double(rounds) * tile_time + 0.2 * course.team.hashers;
+  const double band_time = double(rounds) * tile_time + 0.25 * course.team.hashers;
+  const double set_ups = std::min(double(course.kinds) + course.unlike * double(laps), double(laps));
   const double each = double(laps) * band_time + double(length) * course.table_time +
-                      double(std::min(laps, course.kinds)) * course.set_up_time;
+                      set_ups * course.set_up_time;
   const double time = double(wave.as_long_as(own.blocks)) * (each + course.team.time_to_start()) +
                       time_of_splits(course, own);
   own.cost = fill.cost_of(time);

@@ -10,6 +10,7 @@ namespace native::gpu {
 // the less likely the cache still has the first part.
 struct Splits {
   u64 at_ends = 0;     // of each band
+  u64 adjacent = 1;    // of those runs: so many follow each other in memory, if a band is all the way
   u64 sound_unit = 0;  // if set, a way ends with a sector, and so does a multiple of this length
   double on_way = 0;   // for each unit of its length
   double lag = 0;      // the rounds between the parts of those,
@@ -26,6 +27,7 @@ struct Course {
   u64 slack = 0;      // what a band's tiles must cover beside the band
   u64 most_laps = hashrand::most_band_tiles;
   u64 kinds = 1;                // of laps, each of which a thread block sets up for
+  double unlike = 0;            // the share of laps that are each of a kind of their own
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
   u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
   double tile_time = 0, set_up_time = 0;

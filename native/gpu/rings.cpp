@@ -45,6 +45,9 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   if (shared_axes || bytes < 4 * sector_bytes || roles.rows < fewest_rows) return;
   if (axis >= 0 && u64(walk.out.strides[axis]) == bytes) {
     roles.to_next = walk.position_strides[axis], roles.cycle = roles.to_next * walk.shape[axis];
+    if (axis && roles.of_columns >> (axis - 1) & 1) {
+      roles.to_next_cycle = walk.position_strides[axis - 1];
+    }
   }
   u64 starts = fill_.pointers.out | bytes;
   for (; axis >= 0; --axis) starts |= walk.out.strides[axis];
@@ -53,7 +56,7 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   // Lanes that went from one such row to the next would share few banks.
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
-  roles.each_hash = 0.745 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.045 : 0) +
+  roles.each_hash = 0.732 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.045 : 0) +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
@@ -67,16 +70,16 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   });
 }
 
-// A tile has whole layers. Unless they end with a sector, it hashes the rows that complete one too,
-// where that costs less than to write the sector in parts.
-std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most) const {
+// A tile has a multiple of `whole` rows, and so of layers. Unless they end with a sector, it hashes
+// the rows that complete one too, where that costs less than to write the sector in parts.
+std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most, u64 whole) const {
   const u64 gap = fill_.per_sector - 1, layer = roles.layer_rows * roles.group;
-  u64 unit = roles.layer_rows * factor_to_align(layer, fill_.per_sector);
+  u64 unit = whole * factor_to_align(whole * roles.group, fill_.per_sector);
   u64 overlap = std::min(gap, ceiling(gap, layer) * roles.layer_rows);
   const bool is_overlap_cheap = overlap * roles.group * fill_.itemsize <= split_run_bytes;
   const bool is_aligned =
-      roles.are_runs_aligned && most >= unit && most % unit < overlap + roles.layer_rows;
-  if (!is_aligned) unit = roles.layer_rows;
+      roles.are_runs_aligned && most >= unit && most % unit < overlap + whole;
+  if (!is_aligned) unit = whole;
   const bool wraps = roles.to_next && !roles.are_runs_aligned && is_overlap_cheap;
   if (is_aligned || !is_overlap_cheap || (most >= roles.rows && !wraps)) overlap = 0;
   if (most < overlap + unit) return std::nullopt;
@@ -95,8 +98,9 @@ Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
   if (!rows.has_ends) return splits;
   const u64 apart = roles.group * (rows.wraps ? roles.cycle / roles.to_next : 1);
   splits.on_way = 1 / double(apart * (rows.overlap ? rows.down : 1));
-  const u64 between = rows.wraps ? roles.cycle : std::max(roles.to_next, roles.group) - roles.group;
-  splits.lag = double(between) / double(step), splits.abreast = rows.down;
+  const u64 between = rows.wraps ? roles.to_next_cycle : roles.to_next;
+  splits.lag = between ? double(between - roles.group) / double(step) : cannot;
+  splits.abreast = rows.down;
   return splits;
 }
 
@@ -106,30 +110,54 @@ u64 RingCut::bytes_of_targets(u64 columns) const {
   return round_up(cells * sizeof(hashrand::u16), sizeof(Rings::Run));
 }
 
+// Of as many axes as it takes for that count not to fit, or of all.
+template <class Fits> u64 RingCut::rows_of_fastest_axes(const Roles& roles, Fits fits) const {
+  u64 rows = 1;
+  for (int axis = int(fill_.walk.axes); axis-- && fits(rows);) {
+    if (roles.of_rows >> axis & 1) rows *= fill_.walk.shape[axis];
+  }
+  return rows;
+}
+
+u64 RingCut::period(const Roles& roles, const Rows& rows) const {
+  return rows_of_fastest_axes(roles, [&](u64 count) { return rows.own % count == 0; });
+}
+
+// Tiles that have the whole of the fastest axes may be less full, but most of them lie alike.
 void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
+  const u64 most = team.hashes() / blocks;
+  if (ceiling(blocks * fill_.per_block, roles.group) > team.most_runs()) return;
+  u64 whole = roles.layer_rows;
+  const auto consider_whole = [&] {
+    if (const auto rows = share_rows(roles, most, whole)) consider(roles, team, blocks, *rows);
+  };
+  consider_whole();
+  rows_of_fastest_axes(roles, [&](u64 count) { return count < most && (whole = count); });
+  if (whole > roles.layer_rows && whole < roles.rows && most < roles.rows) consider_whole();
+}
+
+void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& rows) {
   const u64 per_block = fill_.per_block, itemsize = fill_.itemsize, per_sector = fill_.per_sector;
   const u64 group = roles.group, step = blocks * per_block;
   const u64 runs_at_once = ceiling(step, group);
-  if (runs_at_once > team.most_runs()) return;
-  const std::optional<Rows> rows = share_rows(roles, team.hashes() / blocks);
-  const u64 hashes = rows ? (rows->own + rows->overlap) * blocks : 0;
+  const u64 hashes = rows.hashed() * blocks;
   if (hashes <= team.hashes() - team.hashers) return;
 
-  const u64 strips = fill_.walk.count / (roles.rows * roles.columns) * rows->down;
+  const u64 strips = fill_.walk.count / (roles.rows * roles.columns) * rows.down;
   Course course = {team, hashes, runs_at_once, strips, roles.columns, step, group, 0, roles.delay};
   course.keeps_to_piece = true;
-  course.kinds = are_rows_alike(roles, *rows) ? per_block << (rows->wraps && rows->down > 1)
-                                              : hashrand::most_band_tiles;
-  const double hashing = team.time_to_hash(hashes) + 1.25 * team.time_to_hand_over();
+  course.kinds = rows.down > 1 ? 2 : per_block;
+  course.unlike = double(rows.hashed()) * (1 / double(period(roles, rows)) - 1 / double(roles.rows));
+  const double hashing = team.time_to_hash(hashes) + 1.5 * team.time_to_hand_over();
   course.tile_time = roles.each_hash * hashing + 2.3 * double(runs_at_once);
-  course.set_up_time = (are_rows_alike(roles, *rows) ? 0.25 : 0.57) * double(team.hashes());
+  course.set_up_time = 0.57 * double(team.hashes());
   course.table_time = 1.5;
-  course.splits = splits_of(roles, *rows, step);
+  course.splits = splits_of(roles, rows, step);
   if (!course.may_beat(fill_, cost)) return;
 
   // One tile's runs are copied while the next one's are written. A target has 16 bits.
   const u64 ring = (2 * step + roles.delay - 2) / group + 2;
-  const u64 cells = round_up(rows->own + rows->overlap, roles.layer_rows) * group;
+  const u64 cells = round_up(rows.hashed(), roles.layer_rows) * group;
   const u64 pitch = round_up(cells + 2 * (per_sector - 1), per_sector) * itemsize;
   const u64 room = team.room(*fill_.queue.context);
   const u64 spare_targets = bytes_of_targets(step + 2 * per_block);
@@ -145,7 +173,7 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
     course.most_laps = most_laps;
     const Laps laps = Laps::of(fill_, course, ring * pitch + spare_targets + runs * each);
     if (laps.cost >= cost) return;
-    Tile tile = {roles, blocks, *rows, course, laps, ring, 1, pitch};
+    Tile tile = {roles, blocks, rows, course, laps, ring, 1, pitch};
     if (laps.laps > 1) {
       const u64 end = laps.rounds * step;
       const u64 last_due = (std::max(end - step, roles.delay) - roles.delay) / group;
@@ -156,10 +184,6 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
     cost = laps.cost, tile_ = tile;
     return;
   }
-}
-
-bool RingCut::are_rows_alike(const Roles& roles, const Rows& rows) {
-  return rows.down == 1 || __builtin_popcount(roles.of_rows) == 1;
 }
 
 u64 RingCut::ring_bytes(const Tile& tile) { return ceiling(tile.turns, tile.loops) * tile.pitch; }
@@ -187,7 +211,7 @@ void RingCut::choose_lanes() {
   Roles& roles = tile_.roles;
   auto walk = fill_.whole_walk();
   sorted_axes().apply(walk.value, fill_.walk);
-  const u64 per_block = fill_.per_block, rows = tile_.rows.own + tile_.rows.overlap;
+  const u64 per_block = fill_.per_block, rows = tile_.rows.hashed();
   const auto out_of = [&](u64 index) { return u64(walk->place<0>(index).out); };
   const auto tried = [&](bool go_along) {
     return Stores::tried(fill_, tile_.course.hashes, [&](u64 hash, u64 value) {
@@ -213,10 +237,11 @@ RelayLaunch RingCut::described() const {
   rings.group = SmallDivisor::of(roles.group);
   rings.layer_rows = SmallDivisor::of(roles.layer_rows);
   rings.do_lanes_go_along = roles.do_lanes_go_along;
-  rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.own + rows.overlap);
+  rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.hashed());
   rings.turns = u32(turns), rings.loops = u32(loops);
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last), rings.down = u32(rows.down);
-  rings.overlaps = rows.overlap, rings.are_rows_alike = are_rows_alike(roles, rows);
+  rings.overlaps = rows.overlap, rings.hashed_rows = u32(rows.hashed());
+  rings.period = period(roles, rows), rings.by_period = divisor(rings.period);
   rings.blocks = u32(blocks), rings.width = u32(laps.length), rings.rounds = u32(laps.rounds);
   rings.delay = u32(roles.delay), rings.early_runs = u32(roles.early_runs());
   rings.pitch = u32(pitch), rings.targets_at = u32(ring_bytes(tile_));

@@ -22,6 +22,7 @@ class RingCut {
     u64 delay = 0;
     bool are_runs_aligned = false;  // with sectors, from a plane's first row to its last
     u64 to_next = 0, cycle = 0;     // as in Rings, if a run is followed by another of its plane
+    u64 to_next_cycle = 0;          // in memory, or 0 if that is in another plane
     bool do_lanes_go_along = false;
     Stores stores;
     double each_hash = 0;  // the time
@@ -34,6 +35,8 @@ class RingCut {
     u64 down, own, last, overlap;
     bool wraps;     // the last tile's overlap too
     bool has_ends;  // within sectors
+
+    u64 hashed() const { return own + overlap; }
   };
 
   struct Tile {
@@ -47,10 +50,12 @@ class RingCut {
 
   void consider(Roles roles, u32 shared_axes);
   void consider(const Roles& roles, Team team, u64 blocks);
-  std::optional<Rows> share_rows(const Roles& roles, u64 most) const;
+  void consider(const Roles& roles, Team team, u64 blocks, const Rows& rows);
+  std::optional<Rows> share_rows(const Roles& roles, u64 most, u64 whole) const;
+  template <class Fits> u64 rows_of_fastest_axes(const Roles& roles, Fits fits) const;
+  u64 period(const Roles& roles, const Rows& rows) const;
   static Splits splits_of(const Roles& roles, const Rows& rows, u64 step);
   u64 bytes_of_targets(u64 columns) const;
-  static bool are_rows_alike(const Roles& roles, const Rows& rows);
   static u64 ring_bytes(const Tile& tile);
   u64 shared_bytes(const Tile& tile) const;
   AxisOrder sorted_axes() const;
