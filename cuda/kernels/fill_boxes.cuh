@@ -4,6 +4,7 @@
 #pragma once
 
 #include "relay.cuh"
+#include "seams.cuh"
 
 namespace hashrand {
 
@@ -84,32 +85,18 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
       });
       buffer ^= boxes.buffer_bytes;
     });
-    if (boxes.sews) sew(laps);
+    if (boxes.crew.sews) sew_runs(laps);
   }
 
-  // The sectors in which a chain's runs start, or this thread block's part of one, and that in which
-  // the result ends.
-  __device__ __forceinline__ void sew(const LapList& laps) const {
-    constexpr u32 per_sector = sector_bytes / unit;
+  // Where a chain starts, or this thread block's part of one.
+  __device__ __forceinline__ void sew_runs(const LapList& laps) const {
     const u32 link = laps.band(0) % boxes.chain, chains = (link + laps.count - 1) / boxes.chain + 1;
-    const u32 starts = chains * boxes.run_count.size, seams = starts + !blockIdx.x;
-    // Each lane finds one, and then they work those out together.
-    const u32 lane = threadIdx.x % 32, warps = boxes.crew.hashers / 32;
-    const u32 share = (seams - 1) / warps + 1, begin = threadIdx.x / 32 * share;
-    HASHRAND_NO_UNROLL
-    for (u32 done = begin, end = lesser(begin + share, seams); done < end; done += 32) {
-      const u32 seam = lesser(done + lane, end - 1), chain = boxes.run_count.quotient(seam);
-      const u32 band = laps.band(chain ? chain * boxes.chain - link : 0);
-      const u64 run = boxes.at(boxes.runs, seam - chain * boxes.run_count.size).index;
-      const u64 own = seam < starts ? first_of(band) + run : fill.walk.count;
-      HASHRAND_NO_UNROLL
-      for (u32 first = 0; first < lesser(end - done, 32u); first += 32 / per_sector) {
-        const u64 start = from_lane(own, first + lane / per_sector);
-        const u32 before = (fill.walk.out.data / unit + start) % per_sector;
-        if (before) mender.fill(start - before + lane % per_sector);
-      }
-    }
-    __syncwarp();
+    sew(mender, boxes.crew, chains * boxes.run_count.size, [&](u32 number) {
+      const u32 chain = boxes.run_count.quotient(number);
+      const u64 run = boxes.at(boxes.runs, number - chain * boxes.run_count.size).index;
+      const u64 first = first_of(laps.band(chain ? chain * boxes.chain - link : 0));
+      return fill.walk.out.data + (first + run) * unit;
+    });
   }
 
   // Moves what lies before `end` in its sector to the sector of `next`.
@@ -139,7 +126,7 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     const Boxes::Offsets run = boxes.at(boxes.runs, number);
     const i64 run_out = mender.place(run.index).out;
     const u32 run_cell = cells + run.cell, step = boxes.run_length * unit;
-    const u32 left_out = boxes.sews ? sector_bytes - 1 : 0;  // of an address at a band's end
+    const u32 left_out = boxes.crew.left_to_seams();
     // Within a chain, a last sector waits here, since the next band may start early.
     const u32 waiting = dynamic_cells() + 2 * boxes.buffer_bytes + number * sector_bytes;
     u32 buffer = 0, link = laps.band(0) % boxes.chain;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "relay.cuh"
+#include "seams.cuh"
 
 namespace hashrand {
 
@@ -124,11 +125,25 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
         }
       });
     });
+    if (rings.crew.sews) sew_runs(laps);
+  }
+
+  // Whether another tile's overlap has the sector in which a run starts.
+  __device__ __forceinline__ bool is_overlapped(u32 down, const Rings::Run& run) const {
+    return down ? rings.overlaps : run.has_previous;
+  }
+
+  __device__ __forceinline__ void sew_runs(const LapList& laps) const {
+    sew(mender, rings.crew, laps.count * run_count, [&](u32 number) {
+      const LapList::Entry lap = laps.entry(number / run_count);
+      const Rings::Run run = runs[number % run_count];
+      return is_overlapped(laps.band(lap.turn()) % rings.down, run) ? 0 : lap.out + run.out;
+    });
   }
 
   // Where tiles overlap, the upper one copies the sector that they share.
   __device__ __forceinline__ void copy_tiles(Copier<Bits> copier, const LapList& laps) const {
-    const u32 share = rings.crew.runs_per_warp;
+    const u32 share = rings.crew.runs_per_warp, left_out = rings.crew.left_to_seams();
     laps.for_each([&](const Lap& lap) {
       const u32 down = laps.band(lap.turn) % rings.down;
       const bool is_last = down + 1 == rings.down;
@@ -140,12 +155,13 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
         due = rings.group.quotient(round * rings.blocks * per_block - rings.delay);
         Copy run = {};
         if (copier.lane < share && own < lesser(due, run_count)) {
-          const auto [out, first_cell, has_previous, has_next] = runs[own];
-          const u32 cell = first_cell + u32(lap.out) % sector_bytes;
-          const u32 begin = (down ? rings.overlaps : has_previous) ? -cell % sector_bytes : 0;
-          const bool goes_on = is_last ? has_next : rings.overlaps;
-          const u32 more = goes_on ? -(cell + length) % sector_bytes : 0;
-          run = {lap.out + out + begin, cell + begin, length + more - begin};
+          const Rings::Run whole = runs[own];
+          const u32 cell = whole.cell + u32(lap.out) % sector_bytes, last = cell + length;
+          const u32 skipped = is_overlapped(down, whole) ? sector_bytes - 1 : left_out;
+          const bool goes_on = is_last ? whole.has_next : rings.overlaps;
+          const u32 begin = (cell + skipped) & ~skipped;
+          const u32 end = goes_on ? last + -last % sector_bytes : last & ~left_out;
+          run = {lap.out + whole.out + (begin - cell), begin, end - begin};
         }
         copier.take(run);
         copier.give_back();

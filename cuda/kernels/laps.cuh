@@ -17,10 +17,14 @@ struct Lap {
 };
 
 struct LapList {
-  struct alignas(16) Entry { u64 out; u32 block, packed; };
+  struct alignas(16) Entry {
+    u64 out;
+    u32 block, packed;
 
-  const Crew& crew;
-  u32 count;
+    __device__ __forceinline__ u32 turn() const { return packed & 0xff; }
+  };
+
+  u32 first_band, apart, count;
 
   static __device__ __forceinline__ Entry& entry(u32 number) {
     __shared__ Entry entries[most_band_tiles];
@@ -31,11 +35,11 @@ struct LapList {
   // after the thread block's next barrier.
   template <u32 PerBlock, class Part>
   static __device__ __forceinline__ LapList make(const Crew& crew, const Part& part) {
+    const u32 first = crew.in_a_row ? blockIdx.x * crew.in_a_row : blockIdx.x % crew.apart;
+    const u32 apart = crew.in_a_row ? 1 : crew.apart, left = (crew.bands - 1 - first) / apart + 1;
     // The shuffles in here show the compiler what is uniform.
-    const u32 dealt = (crew.bands - 1 - blockIdx.x % crew.apart) / crew.apart + 1;
-    const u32 in_a_row = lesser(crew.bands - blockIdx.x * crew.in_a_row, crew.in_a_row);
-    const u32 count = from_lane(crew.in_a_row ? in_a_row : dealt, 0);
-    const LapList list = {crew, count};
+    const u32 count = from_lane(crew.in_a_row ? lesser(left, crew.in_a_row) : left, 0);
+    const LapList list = {first, apart, count};
     const bool has_lap = threadIdx.x < count;
     Entry own = {};
     if (has_lap) {
@@ -43,7 +47,12 @@ struct LapList {
       own = {lap.out, lap.block, lap.early << 28 | lap.kind << 16 | lap.rounds << 8 | threadIdx.x};
       entry(threadIdx.x) = own;
     }
-    if (count <= 2 || crew.in_a_row) return list;
+    if (count > 2 && !crew.in_a_row) list.sort<PerBlock>(own);
+    return list;
+  }
+
+  template <u32 PerBlock> __device__ __forceinline__ void sort(Entry own) const {
+    const bool has_lap = threadIdx.x < count;
     __syncthreads();
     // Counted from the first, the kinds of neighbouring thread blocks come in the same order.
     constexpr u32 lead = (PerBlock - 1) << 16;
@@ -56,7 +65,6 @@ struct LapList {
     for (u32 i = 0; has_lap && i < count; ++i) earlier += rank(entry(i)) < rank(own);
     __syncthreads();
     if (has_lap) entry(earlier) = own;
-    return list;
   }
 
   static __device__ __forceinline__ Lap at(u32 number) {
@@ -66,10 +74,7 @@ struct LapList {
             word >> 28, word & 0xff};
   }
 
-  __device__ __forceinline__ u32 band(u32 turn) const {
-    return crew.in_a_row ? blockIdx.x * crew.in_a_row + turn
-                         : blockIdx.x % crew.apart + turn * crew.apart;
-  }
+  __device__ __forceinline__ u32 band(u32 turn) const { return first_band + turn * apart; }
 
   // Calls set_up(lap) for each kind, and hash(lap, round) for each tile. With a loop of rounds,
   // each lap would load the round keys again.

@@ -13,13 +13,13 @@ template <int Count> struct Element {
 // `Axes`, `IndexBytes` and `MayGather` are for Walk::place. `Storages` has each parameter's
 // Storage, negated for a constant; without it, every element looks them up.
 template <int Axes, int IndexBytes, int IsChecked, int MayGather, int... Storages> struct Layout {
+  using Index = Choose<IndexBytes == 4, u32, u64>;
   static constexpr bool is_one_run = Axes > 0, knows_parameters = sizeof...(Storages) > 0;
   static constexpr bool is_checked = IsChecked;
 
   template <int Count>
   static __device__ __forceinline__ Element<Count> element(const Walk& walk, u64 index) {
     constexpr int storages[max_parameters] = {Storages...};
-    using Index = Choose<IndexBytes == 4, u32, u64>;
     Element<Count> found = {walk.place<Count, Axes, Index, MayGather>(index)};
     HASHRAND_UNROLL
     for (int p = 0; p < Count; ++p) {

@@ -20,14 +20,18 @@ template <class Engine, class S, class Out, class L> struct Mender {
     return place(index).position - walk.address.position;
   }
 
+  __device__ __forceinline__ void store(u64 address, u64 position) const {
+    const auto value = value_at(sampler, CompactStream<Engine>{&walk.address.key}, position);
+    *reinterpret_cast<Out*>(address) = narrow<Out>(value);
+  }
+
   // Elements first + i * step for each i below `count`, as far as the walk has them.
   __device__ __forceinline__ void fill(u64 first, u64 step = 0, u32 count = 1) const {
     HASHRAND_NO_UNROLL
     for (u64 index = first; count; --count, index += step) {
       if (index >= walk.count) continue;
       const Place own = place(index);
-      const auto value = value_at(sampler, CompactStream<Engine>{&walk.address.key}, own.position);
-      *reinterpret_cast<Out*>(walk.out.data + own.out) = narrow<Out>(value);
+      store(walk.out.data + own.out, own.position);
     }
   }
 

@@ -159,7 +159,9 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   const Crew& crew = fill.cut.crew;
   const Relay relay = Relay::make(crew.hashers);
   const LapList laps = LapList::make<values_per_block<S>>(crew, part);
-  const auto lookup = SharedLookup<typename S::Table>::load();
+  auto lookup = SharedLookup<typename S::Table>::load();
+  // Without the shuffle, each round might work it out again.
+  if constexpr (has_cubics<typename S::Table>) lookup.base = from_lane(lookup.base, threadIdx.x);
   __syncthreads();
   const u32 first = from_lane(threadIdx.x, 0);  // which shows the compiler that it is uniform
   if (first >= crew.hashers) {

@@ -99,7 +99,12 @@ struct Crew {
   u32 runs_per_warp;    // that copies, and has a lane for each
   u32 bands, apart;     // it takes one in `apart` of the bands,
   u32 in_a_row;         // or if this is set, so many neighbours
+  bool sews;            // see seams.cuh
   u32 block_high = 0;   // every counter has that upper word
+  u8 axes_in_memory[max_axes] = {};  // the walk's, with the slowest first
+
+  // The bits of an address that a run's own ends are rounded off by, inwards.
+  HASHRAND_FN u32 left_to_seams() const { return sews ? sector_bytes - 1 : 0; }
 };
 
 inline constexpr u32 most_band_tiles = 255;  // of such a thread block
@@ -214,7 +219,6 @@ struct Boxes {
   u32 block_step;
   u32 run_length;
   SmallDivisor run_count;
-  bool sews;  // the sectors in which bands meet are worked out by themselves, and stored whole
   u32 line_length;
   SmallDivisor blocks;  // of a line
   // The first hashes, as rows whose first values are neighbours in memory.

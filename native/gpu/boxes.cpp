@@ -147,7 +147,7 @@ Course BoxCut::course(const Box& box) const {
   const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 2.3 * runs;
   own.tile_time = 0.796 * box.team.time_to_hash(box.hashes) + copying;
   own.set_up_time = 0.4 * double(box.team.hashes());
-  own.splits.at_ends = roles.runs, own.splits.may_sew = fill_.is_dense();
+  own.splits.at_ends = roles.runs;
   if (roles.way && roles.of_runs >> (roles.way - 1) & 1) own.splits.adjacent = extent(roles, roles.way - 1);
   if (are_ways_aligned(roles)) own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
   return own;
@@ -248,7 +248,7 @@ RelayLaunch BoxCut::described() const {
   boxes.positions = u32(fill_.walk.position_strides[roles.way]);
   boxes.block_step = u32(own.step * fill_.walk.position_strides[roles.way] / fill_.per_block);
   boxes.run_length = u32(own.step * roles.section);
-  boxes.run_count = SmallDivisor::of(roles.runs), boxes.sews = laps_.sews;
+  boxes.run_count = SmallDivisor::of(roles.runs);
   boxes.line_length = u32(roles.line * (roles.does_line_go_on() ? own.step : 1));
   return laps_.launch("fill_boxes", own, stores_, cells_of(box_).bytes, boxes);
 }

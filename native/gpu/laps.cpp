@@ -4,7 +4,7 @@ namespace native::gpu {
 namespace {
 
 // It decides whether to sew.
-double time_of_splits(const Course& course, Laps& laps) {
+double time_of_splits(const StridedFill& fill, const Course& course, Laps& laps) {
   const Splits& splits = course.splits;
   const auto time_of_one = [&](double lag, u64 abreast) {
     const bool is_out_of_step = laps.laps > 1 && laps.apart % abreast;
@@ -18,12 +18,12 @@ double time_of_splits(const Course& course, Laps& laps) {
   // Thread blocks drift apart, so only within a band do the parts of a sector surely come close.
   const double near = time_of_one(double(laps.rounds - 1), 1), far = std::max(near, 30.0);
   const double each_end = laps.pieces > 1 ? far : near + (far - near) / double(splits.adjacent);
-  const double sewing = 13;
-  laps.sews = splits.may_sew && at_ends > 0 && (sewing < each_end || course.chain > 1);
   const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
-  return double(course.planes) *
-         (at_ends * (laps.sews ? sewing : each_end) +
-          splits.on_way * double(course.way) * time_of_one(lag, splits.abreast));
+  const double way = double(course.way), on_way = splits.on_way * way;
+  const double in_parts = at_ends * each_end + on_way * time_of_one(lag, splits.abreast);
+  const double sewn = 13 * (at_ends + on_way) + splits.looked_at * way;
+  laps.sews = fill.is_dense() && (sewn < in_parts || course.chain > 1);
+  return double(course.planes) * (laps.sews ? sewn : in_parts);
 }
 
 // Cuts the way into about so many pieces, for the fewest waves of thread blocks.
@@ -49,7 +49,7 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const double each = double(laps) * band_time + double(length) * course.table_time +
                       set_ups * course.set_up_time;
   const double time = double(wave.as_long_as(own.blocks)) * (each + course.team.time_to_start()) +
-                      time_of_splits(course, own);
+                      time_of_splits(fill, course, own);
   own.cost = fill.cost_of(time);
   return own;
 }
@@ -85,7 +85,7 @@ hashrand::Crew Laps::crew(const Course& course) const {
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),
-          course.chain > 1 ? u32(laps) : 0};
+          course.chain > 1 ? u32(laps) : 0, sews};
 }
 
 }  // namespace native::gpu

@@ -15,7 +15,7 @@ struct Splits {
   double on_way = 0;   // for each unit of its length
   double lag = 0;      // the rounds between the parts of those,
   u64 abreast = 1;     // if so many planes run side by side
-  bool may_sew = false;  // those at the ends: see Boxes::sews
+  double looked_at = 0;  // runs for each unit of the way, to find those that are split
 };
 
 // Lengths are along the way that tiles move.

@@ -106,7 +106,11 @@ void RelayCut::launch() const {
   const auto start = [&](const auto& cut) {
     auto argument = fill_.argument(cut);
     launch_->order.apply(argument->walk, fill_.walk);
-    argument->cut.crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
+    hashrand::Crew& crew = argument->cut.crew;
+    for (hashrand::u8 a = 0; a < fill_.walk.axes; ++a) {
+      crew.axes_in_memory[launch_->order.count ? launch_->order.axes[a] : a] = a;
+    }
+    crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
     sharing.launch(launch_->blocks, &argument);
   };
   std::visit(start, launch_->cut);

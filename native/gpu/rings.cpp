@@ -100,7 +100,7 @@ Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
   splits.on_way = 1 / double(apart * (rows.overlap ? rows.down : 1));
   const u64 between = rows.wraps ? roles.to_next_cycle : roles.to_next;
   splits.lag = between ? double(between - roles.group) / double(step) : cannot;
-  splits.abreast = rows.down;
+  splits.abreast = rows.down, splits.looked_at = 1 / double(roles.group);
   return splits;
 }
 
