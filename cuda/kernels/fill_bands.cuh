@@ -101,7 +101,6 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
         const i32 begin = max(own_begin, tile), end = min(own_end, tile + i32(size));
         const u32 count = begin < end && !copier.lane ? end - begin : 0, unit = sizeof(Out);
         copier.take({lap.out + begin * unit, cells + buffer + (begin - tile) * unit, count * unit});
-        copier.give_back();
       }
     });
   }

@@ -148,7 +148,6 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
         copier.take({to_memory + begin, begin, has_run && begin < end ? end - begin : 0});
         if (has_run && is_joined && !done) store_joint(waiting, first, to_memory);
         if (has_run && (!is_last || link)) carry(last, is_last ? waiting : next);
-        copier.give_back();
         if (!is_last) show_to_copies();
       }
     });

@@ -1,5 +1,5 @@
-// Fills dense rows by id, if each is one aligned vector. Memory both reads and writes, which it does
-// best in order, so a thread block takes only a few rows for each thread.
+// Fills dense rows by id, if each is one aligned vector. Memory both reads and writes, which it
+// does best in order, so a thread block takes only a few rows for each thread.
 #pragma once
 
 #include "block_values.cuh"
@@ -19,7 +19,7 @@ __device__ __forceinline__ Block words_from(AnyStream stream, u64 block, u32 dom
 
 // `Indices` is the Storage of the ids. Every row starts `Lead` positions into a block.
 template <class Engine, class S, class Out, int Indices, int Lead>
-__global__ void __launch_bounds__(Picked::threads, Lead ? 4 : 5)
+__global__ void __launch_bounds__(Picked::threads, Lead ? 3 : 5)
     fill_picked(const __grid_constant__ CutFill<Picked, S> fill) {
   constexpr u32 per_block = values_per_block<S>, slots = Picked::slots(Lead);
   static_assert(!Lead || per_block == 4);

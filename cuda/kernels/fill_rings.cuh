@@ -164,7 +164,6 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
           run = {lap.out + whole.out + (begin - cell), begin, end - begin};
         }
         copier.take(run);
-        copier.give_back();
       }
     });
   }

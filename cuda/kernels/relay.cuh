@@ -61,7 +61,7 @@ struct Relay {
   }
 
   __device__ __forceinline__ void give_back() const {
-    commit_copies(), wait_until_read();
+    wait_until_read();
     copied.arrive();
   }
 };
@@ -123,14 +123,18 @@ template <class Engine, class S, class Out, int Slots> struct Hasher {
 template <class Bits> struct Copier {
   Relay relay;
   const u32 warp, lane = threadIdx.x % 32;
+  bool has_tile = false;
 
-  // Waits for a tile, and starts to copy each lane's run of it, which may be empty.
+  // Gives the last tile back, waits for the next, and starts to copy each lane's run of it, which
+  // may be empty. What a lane does between two calls thus overlaps the copies.
   __device__ __forceinline__ void take(Copy run) {
     __shared__ Copy lists[Crew::most_copiers / 32][32];
     const u32 head = lesser(-run.cell % vector_bytes, run.bytes);
     const u32 tail = (run.bytes - head) % vector_bytes, end = run.bytes - tail;
     const u32 lanes = __ballot_sync(~0u, head < end);
     if (head < end) lists[warp][rank_among(lanes)] = {run.out + head, run.cell + head, end - head};
+    if (has_tile) relay.give_back();
+    has_tile = true;
     relay.take();
     // The compiler's own loop over lanes would wait for each copy's operands.
     if (is_elected()) {
@@ -140,15 +144,12 @@ template <class Bits> struct Copier {
         start_copy(copy.cell, copy.out, copy.bytes);
       }
     }
+    commit_copies();
+    __syncwarp();
     if (head | tail) {
       store_few<Bits>(run.cell, run.out, head);
       store_few<Bits>(run.cell + end, run.out + end, tail);
     }
-  }
-
-  __device__ __forceinline__ void give_back() const {
-    relay.give_back();
-    __syncwarp();
   }
 };
 

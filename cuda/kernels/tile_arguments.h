@@ -83,7 +83,7 @@ struct Runs {
 // Rows of one vector, by id.
 struct Picked {
   static constexpr u32 threads = 256;
-  static HASHRAND_FN constexpr u32 slots(u32 lead) { return lead ? 8 : 4; }
+  static HASHRAND_FN constexpr u32 slots(u32 lead) { return lead ? 10 : 4; }
 
   u64 first_block, blocks_per_row;  // of the lazy array
   u32 last_row;

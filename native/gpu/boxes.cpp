@@ -43,7 +43,8 @@ void BoxCut::consider_parts(int way, u32 of_box, bool is_whole, int axis) {
   if (!fill_.most_lead(0, line)) return;
   const u64 least = std::max<u64>(ceiling(16 * fill_.per_block, line), 2);
   for (u64 extent = least; extent < std::min(least + 8, length); ++extent) {
-    if (round_up(length, extent) * 20 <= length * 21) consider(way, of_box, is_whole, {axis, extent});
+    const bool overlaps_little = 20 * round_up(length, extent) <= 21 * length;
+    if (overlaps_little) consider(way, of_box, is_whole, {axis, extent});
   }
 }
 
@@ -80,7 +81,7 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole, Part part) {
 u64 BoxCut::chain_of(const Roles& roles) const {
   if (!roles.does_line_go_on() || roles.is_whole || !fill_.is_dense()) return 1;
   u64 planes = 1;
-  for (int axis = roles.way; axis-- && !(roles.of_box >> axis & 1);) planes *= fill_.walk.shape[axis];
+  for (int a = roles.way; a-- && !(roles.of_box >> a & 1);) planes *= fill_.walk.shape[a];
   return planes;
 }
 
@@ -144,12 +145,16 @@ Course BoxCut::course(const Box& box) const {
     own.unit = way, own.slack = box.slack, own.chain = chain_of(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
-  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 2.3 * runs;
-  own.tile_time = 0.796 * box.team.time_to_hash(box.hashes) + copying;
-  own.set_up_time = 0.4 * double(box.team.hashes());
+  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 3 * runs;
+  own.tile_time = 0.79 * box.team.time_to_hash(box.hashes) + copying;
+  own.set_up_time = 0.5 * double(box.team.hashes());
   own.splits.at_ends = roles.runs;
-  if (roles.way && roles.of_runs >> (roles.way - 1) & 1) own.splits.adjacent = extent(roles, roles.way - 1);
-  if (are_ways_aligned(roles)) own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
+  if (const int next = roles.way - 1; next >= 0 && roles.of_runs >> next & 1) {
+    own.splits.adjacent = extent(roles, next);
+  }
+  if (are_ways_aligned(roles)) {
+    own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
+  }
   return own;
 }
 

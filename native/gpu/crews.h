@@ -32,15 +32,15 @@ struct Team {
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
     const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    return (is_alone() ? 1 : 1.025) + 0.11 * idle + (slots > 1 ? 0 : 0.11);
+    return (is_alone() ? 1 : hashers > 256 ? 1.015 : 1.035) + 0.1 * idle + (slots > 1 ? 0 : 0.11);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
   double time_to_hand_over() const { return (slots > 1 ? 0.26 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
-    const u64 busy = round_up(count, 32);
-    return double(busy) + 1.1 * double(hashes() - busy) / slots + time_to_hand_over();
+    const double busy = double(round_up(count, 32) + round_up(count, 128)) / 2;
+    return busy + (double(hashes()) - busy) / slots + time_to_hand_over();
   }
 
   // From the end of a tile until the warps that copy have started on all of its runs.

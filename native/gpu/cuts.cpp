@@ -84,7 +84,7 @@ StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   // As if it had the widest strips, since a small fill slows the other cuts more.
   const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block);
   const u64 abreast = warps_for(fewest) * 32 * fill.per_vector * fill.per_block;
-  const double each = has_leads ? 0.885 * double(steps + 1) : 0.81 * (double(steps) + 0.6);
+  const double each = has_leads ? 0.875 * double(steps + 1) : 0.81 * (double(steps) + 0.6);
   cost = each * double(abreast) / double(walk.count) * (fill.is_bound_by_memory() ? 0.9 : 1);
 }
 
@@ -138,8 +138,8 @@ PickedCut::PickedCut(const StridedFill& fill) : fill(fill) {
   const hashrand::Operand& ids = walk.gather.indices;
   const u64 length = fill.per_block;
   if (!walk.gather.rows || walk.axes != 2 || walk.shape[1] != length || !fill.is_dense()) return;
-  if (ids.strides[0] != about(ids.storage).itemsize || ids.strides[1] || walk.shape[0] >> 31) return;
-  if (walk.position_strides[0] || walk.position_strides[1] != 1) return;
+  if (ids.strides[0] != about(ids.storage).itemsize || ids.strides[1]) return;
+  if (walk.position_strides[0] || walk.position_strides[1] != 1 || walk.shape[0] >> 31) return;
   if (fill.per_vector < length || fill.pointers.out % (length * fill.itemsize)) return;
   if (walk.gather.positions_per_row % length || (lead && length != 4)) return;
   cost = lead ? 1.5 : 0.85;

@@ -54,7 +54,7 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
     group.push_back(fill_strips(engine, sampler, dtype, turn - 2, turn == 3, layout));
   } else {
     const char* const relayed = turn ? "fill_bands" : "fill_boxes";
-    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, engine == philox, layout));
+    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, slots > 1, layout));
     group.push_back(turn ? fill_windows(engine, sampler, dtype, slots, layout)
                          : fill_runs(engine, sampler, dtype, layout));
   }

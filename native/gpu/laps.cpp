@@ -3,27 +3,15 @@
 namespace native::gpu {
 namespace {
 
-// It decides whether to sew.
-double time_of_splits(const StridedFill& fill, const Course& course, Laps& laps) {
-  const Splits& splits = course.splits;
-  const auto time_of_one = [&](double lag, u64 abreast) {
-    const bool is_out_of_step = laps.laps > 1 && laps.apart % abreast;
-    return std::min(5.5 * (lag + (is_out_of_step ? 1.6 : 0.4)), 70.0);
-  };
-  const bool are_sound =
-      splits.sound_unit && (laps.pieces == 1 || laps.length % splits.sound_unit == 0);
-  const double ends = course.chain > 1 ? 1 / double(course.chain) + 1 / double(laps.laps)
-                                       : double(laps.pieces);
-  const double at_ends = are_sound ? 0 : double(splits.at_ends) * ends;
-  // Thread blocks drift apart, so only within a band do the parts of a sector surely come close.
-  const double near = time_of_one(double(laps.rounds - 1), 1), far = std::max(near, 30.0);
-  const double each_end = laps.pieces > 1 ? far : near + (far - near) / double(splits.adjacent);
-  const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
-  const double way = double(course.way), on_way = splits.on_way * way;
-  const double in_parts = at_ends * each_end + on_way * time_of_one(lag, splits.abreast);
-  const double sewn = 13 * (at_ends + on_way) + splits.looked_at * way;
-  laps.sews = fill.is_dense() && (sewn < in_parts || course.chain > 1);
-  return double(course.planes) * (laps.sews ? sewn : in_parts);
+double time_of_a_block(const Course& course, const Laps& own) {
+  const Team team = course.team;
+  const double laps = double(own.laps), rounds = double(own.rounds);
+  // Hashing and copying overlap, but less so if they take about as long.
+  const double copying = team.time_to_copy(course.runs) + (course.chain > 1 ? 400 : 100) / rounds;
+  const double tile = course.tile_time + 0.4 * std::max(copying - 0.65 * course.tile_time, 0.0);
+  const double set_ups = std::min(double(course.kinds) + course.unlike * laps, laps);
+  return team.time_to_start() + double(own.length) * course.table_time +
+         set_ups * course.set_up_time + laps * (rounds * tile + 0.25 * team.hashers);
 }
 
 // Cuts the way into about so many pieces, for the fewest waves of thread blocks.
@@ -36,21 +24,13 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   if (!most_laps || bands >> 30) return {};
   const u64 together = course.keeps_to_piece ? pieces : 1, shared = bands / together;
   const u64 room = round_up(ceiling(shared, most_laps) * together, wave.blocks);
-  const u64 laps = ceiling(shared, std::min(shared, room / together));
-  const u64 apart = course.chain > 1 ? ceiling(shared, laps) : std::min(shared, room / together);
+  const u64 most_apart = std::min(shared, room / together), laps = ceiling(shared, most_apart);
+  const u64 apart = course.chain > 1 ? ceiling(shared, laps) : most_apart;
   Laps own = {length, pieces, rounds, laps, apart, apart * together};
-
-  // Hashing and copying overlap, but less so if they take about as long.
-  const double copying =
-      course.team.time_to_copy(course.runs) + (course.chain > 1 ? 900 : 100) / double(rounds);
-  const double tile_time = course.tile_time + 0.4 * std::max(copying - 0.65 * course.tile_time, 0.0);
-  const double band_time = double(rounds) * tile_time + 0.25 * course.team.hashers;
-  const double set_ups = std::min(double(course.kinds) + course.unlike * double(laps), double(laps));
-  const double each = double(laps) * band_time + double(length) * course.table_time +
-                      set_ups * course.set_up_time;
-  const double time = double(wave.as_long_as(own.blocks)) * (each + course.team.time_to_start()) +
-                      time_of_splits(fill, course, own);
-  own.cost = fill.cost_of(time);
+  const SplitTimes splits = SplitTimes::of(course, own);
+  own.sews = fill.is_dense() && (splits.sewn < splits.in_parts || course.chain > 1);
+  const double time = double(wave.as_long_as(own.blocks)) * time_of_a_block(course, own);
+  own.cost = fill.cost_of(time + (own.sews ? splits.sewn : splits.in_parts));
   return own;
 }
 

@@ -2,21 +2,10 @@
 #pragma once
 
 #include "relays.h"
+#include "splits.h"
 #include "stores.h"
 
 namespace native::gpu {
-
-// Sectors of the result that two tiles each write a part of. The more rounds pass between the two,
-// the less likely the cache still has the first part.
-struct Splits {
-  u64 at_ends = 0;     // of each band
-  u64 adjacent = 1;    // of those runs: so many follow each other in memory, if a band is all the way
-  u64 sound_unit = 0;  // if set, a way ends with a sector, and so does a multiple of this length
-  double on_way = 0;   // for each unit of its length
-  double lag = 0;      // the rounds between the parts of those,
-  u64 abreast = 1;     // if so many planes run side by side
-  double looked_at = 0;  // runs for each unit of the way, to find those that are split
-};
 
 // Lengths are along the way that tiles move.
 struct Course {

@@ -8,7 +8,8 @@ using hashrand::Rings;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
-constexpr u64 fewest_rows = 16;  // that repay working out where a column lies
+constexpr u64 fewest_rows = 16;          // that repay working out where a column lies
+constexpr double along_slowdown = 0.07;  // such lanes meet in the banks of the targets' table
 
 }  // namespace
 
@@ -56,7 +57,8 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   // Lanes that went from one such row to the next would share few banks.
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
-  roles.each_hash = 0.732 * roles.stores.slowdown + (roles.do_lanes_go_along ? 0.045 : 0) +
+  roles.stores.slowdown += roles.do_lanes_go_along * along_slowdown;
+  roles.each_hash = 0.728 * roles.stores.slowdown +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
@@ -147,9 +149,10 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   Course course = {team, hashes, runs_at_once, strips, roles.columns, step, group, 0, roles.delay};
   course.keeps_to_piece = true;
   course.kinds = rows.down > 1 ? 2 : per_block;
-  course.unlike = double(rows.hashed()) * (1 / double(period(roles, rows)) - 1 / double(roles.rows));
+  const double crossings = 1 / double(period(roles, rows)) - 1 / double(roles.rows);  // of a row
+  course.unlike = crossings * double(rows.hashed());
   const double hashing = team.time_to_hash(hashes) + 1.5 * team.time_to_hand_over();
-  course.tile_time = roles.each_hash * hashing + 2.3 * double(runs_at_once);
+  course.tile_time = roles.each_hash * hashing + 3 * double(runs_at_once);
   course.set_up_time = 0.57 * double(team.hashes());
   course.table_time = 1.5;
   course.splits = splits_of(roles, rows, step);
@@ -214,14 +217,16 @@ void RingCut::choose_lanes() {
   const u64 per_block = fill_.per_block, rows = tile_.rows.hashed();
   const auto out_of = [&](u64 index) { return u64(walk->place<0>(index).out); };
   const auto tried = [&](bool go_along) {
-    return Stores::tried(fill_, tile_.course.hashes, [&](u64 hash, u64 value) {
-      const u64 row = go_along ? hash / tile_.blocks : hash % rows, in_layer = row % roles.layer_rows;
+    Stores stores = Stores::tried(fill_, tile_.course.hashes, [&](u64 hash, u64 value) {
+      const u64 row = go_along ? hash / tile_.blocks : hash % rows;
+      const u64 in_layer = row % roles.layer_rows;
       const u64 lead = walk->place<0>(row * roles.columns).position % per_block;
       const u64 block = go_along ? hash % tile_.blocks : hash / rows;
       const u64 column = (block + 1) * per_block + value - lead, within = column % roles.group;
       return (row - in_layer) * roles.group * fill_.itemsize + column / roles.group * tile_.pitch +
              out_of(in_layer * roles.columns + within) + out_of(column - within) % sector_bytes;
     });
+    return stores.slowdown += go_along * along_slowdown, stores;
   };
   cost /= roles.stores.slowdown;
   roles.stores = tried(roles.do_lanes_go_along);
