@@ -43,12 +43,18 @@ PERMUTED = [
     ((3, 76608, 16, 73), (1, 3, 2, 0)),
     ((2, 62, 2255, 15, 64), (4, 0, 1, 3, 2)),
     ((29, 846, 405, 27), (3, 1, 0, 2)),
+    # The slowest of several thousand random layouts.
+    ((17, 611, 29, 33, 27), (0, 4, 1, 3, 2)),
+    ((1235, 359, 11, 5, 11), (2, 0, 4, 1, 3)),
+    ((297, 233, 7, 7, 71), (2, 4, 1, 3, 0)),
+    ((207, 5975, 7, 31), (1, 3, 2, 0)),
 ]
 # A lazy array's row length, and the columns read.
 BLOCKS = [(32768, 8192, 16384), (128, 64, 128), (1001, 3, 67), (1000, 1, 101), (50257, 1000, 7283)]
 BLOCKS += [(1001, 1, 302), (4099, 5, 1306)]
-# A row's length, the dtype of the ids, and the floor.
-BY_ID = [(4, "int64", 0.45), (4, "int32", 0.45), (3, "int64", None), (768, "int64", 0.45)]
+# A row's length, the dtype of the ids, the lazy array's position, and the floor.
+BY_ID = [(4, "int64", 0, 0.45), (4, "int32", 0, 0.45), (4, "int64", 1, 0.45)]
+BY_ID += [(3, "int64", 0, None), (768, "int64", 0, 0.45)]
 
 
 def cases(rng: Any, memory: Any) -> Iterator[tuple[str, Call, int, float | None]]:
@@ -66,11 +72,12 @@ def cases(rng: Any, memory: Any) -> Iterator[tuple[str, Call, int, float | None]
         lazy = rng.at(0).lazy.standard_normal((len(out), length), "float32")
         key = (slice(None), slice(start, stop))
         yield f"columns {start}:{stop} of {length}", partial(lazy.read, key, out=out), out.size, 0.8
-    for length, dtype, floor in BY_ID:
-        out, lazy = dense(COUNT // length, length), rng.at(0).lazy
+    for length, dtype, position, floor in BY_ID:
+        out, lazy = dense(COUNT // length, length), rng.at(position).lazy
         ids = rng.integers(10**9, size=len(out), dtype=dtype)
         read = partial(lazy.standard_normal((10**9, length), "float32").read, ids, out=out)
-        yield f"rows of {length} by {dtype} id", read, out.size, floor
+        work = f"rows of {length} by {dtype} id" + f", from position {position}" * bool(position)
+        yield work, read, out.size, floor
 
 
 def on_gpu(report: Report) -> None:

@@ -41,7 +41,8 @@ def tiles(rng: hashrand.Generator) -> None:
         out = rng.random((67, 5, 131), dtype).transpose((2, 0, 1))
         rng.at(position).standard_normal(out=out)
         rng.at(position).lazy.standard_normal((501, 71), dtype)[:, 3:68]
-        rng.at(position).lazy.standard_normal((501, 7), dtype)[ids]
+        for length in (4, 7):
+            rng.at(position).lazy.standard_normal((501, length), dtype)[ids]
     for kernel in (2, 3):
         tune("strided_kernel", kernel)
         transposes(rng, 5003)
@@ -56,8 +57,13 @@ def relays(rng: hashrand.Generator) -> None:
         tune("strided_kernel", kernel)
         tune("hashers", hashers)
         transposes(rng, 403)
-        many_bands = rng.random((5, 5, 13, 43, 49), np.float32).transpose((1, 4, 2, 0, 3))
-        rng.standard_normal(out=many_bands)
+        for in_memory, axes in (
+            ((5, 5, 13, 43, 49), (1, 4, 2, 0, 3)),
+            ((2, 23, 3, 43, 95), (2, 0, 4, 1, 3)),
+            ((27, 2, 7, 405), (2, 1, 3, 0)),
+            ((41, 3, 3, 25, 49), (4, 3, 1, 0, 2)),
+        ):
+            rng.standard_normal(out=rng.random(in_memory, np.float32).transpose(axes))
     for name, value in before.items():
         tune(name, value)
 

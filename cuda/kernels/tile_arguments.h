@@ -165,9 +165,9 @@ struct Rings {
   Divisor by_cycle;
 };
 
-// A walk as boxes, which have a step of one axis, the way, and all of some others. Among those are
-// the ones that are faster in memory, so each of a box's runs goes on in the next box. A box is
-// hashed in lines of consecutive positions.
+// A walk as boxes, which have a step of one axis, the way, and some others. Among those are all that
+// are faster in memory, so each of a box's runs goes on in the next box. A box is hashed in lines
+// of consecutive positions.
 struct Boxes {
   // In the walk's elements, and in bytes of shared memory, which lie in sectors as the result does.
   struct Offsets { u64 index; u32 cell, rest; };  // the last is what the axes leave of a number

@@ -74,6 +74,13 @@ def test_float64_draws_are_the_transform_of_their_words(make, engine):
         assert exponentials[p] == transform("exponential", "float64", [word], more)[0]
 
 
+def test_no_standard_normal_is_zero():
+    """A GPU relies on it where it skips the scaling. These words give the smallest."""
+    assert (transform("normal", "float32", np.arange(2**31 - 2**20, 2**31)) > 0).all()
+    words = [(2**64 - 1, angle) for angle in (0, 2, 2**63 - 1, 2**63, 2**64 - 1)]
+    assert transform("normal", "float64", words).all()
+
+
 @pytest.mark.parametrize(("law", "bound"), [("normal", 7), ("normal", 10), ("exponential", 30)])
 def test_tails_past_32_bits_have_the_true_rate(law, bound):
     """Only word 0 gets this far, so the rate follows from the further bits at which it stops."""

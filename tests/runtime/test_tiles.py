@@ -20,7 +20,7 @@ DRAWS = {
 }
 LENGTHS = (1, 2, 3, 4, 5, 7, 8, 16, 31, 32, 49, 64, 65, 100, 128, 257, 1000, 4099, 20_000)
 POSITIONS = (0, 0, 1, 2, 3, 2**34 - 1000, 2**63 + 1)
-KERNELS = ["the cheapest", "tiles", "runs", "strips and windows"]
+KERNELS = ["the cheapest", "tiles", "runs and picked rows", "strips and windows"]
 KERNELS += ["bands", "rings", "boxes"]
 
 
@@ -41,19 +41,35 @@ def each_kernel(request, tune):
         tune(hashers=hashers, processors=3)
 
 
-@pytest.fixture(
-    params=[(name, "philox") for name in DRAWS] + [("normal float32", "md5")], ids=" ".join
-)
-def draw(request):
-    name, engine = request.param
-    method, parameters, dtype = DRAWS[name]
-
+def drawing(method, parameters, dtype, engine="philox"):
     def call(device, position, lazily=False, **options):
         rng = Generator(5, engine=engine, device=device, position=position)
         return getattr(rng.lazy if lazily else rng, method)(*parameters, dtype=dtype, **options)
 
     call.dtype = dtype
     return call
+
+
+@pytest.fixture(
+    params=[(name, "philox") for name in DRAWS] + [("normal float32", "md5")], ids=" ".join
+)
+def draw(request):
+    name, engine = request.param
+    return drawing(*DRAWS[name], engine)
+
+
+def assert_permuted_out_is_filled(draw, shape, order, position, skipped):
+    host = np.ones(np.prod(shape) + 8, draw.dtype)
+    gpu = to_device(host, "cuda")
+    host_out, gpu_out = (
+        memory[skipped : skipped - 8]
+        .reshape(tuple(shape[axis] for axis in order))
+        .transpose(tuple(map(int, np.argsort(order))))
+        for memory in (host, gpu)
+    )
+    draw("cuda", position, out=gpu_out)
+    host_out[...] = draw("cpu", position, size=shape)
+    assert_same(gpu, host)
 
 
 def any_shape(picker, most=60_000):
@@ -125,17 +141,37 @@ def test_any_out_is_filled_and_nothing_else(draw, each_kernel):
 )
 def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, shape, order):
     for position, skipped in ((0, 0), (2**35 + 3, 5), (2**34 - 10**6 - 1, 3)):
-        host = np.ones(np.prod(shape) + 8, draw.dtype)
-        gpu = to_device(host, "cuda")
-        host_out, gpu_out = (
-            memory[skipped : skipped - 8]
-            .reshape(tuple(shape[axis] for axis in order))
-            .transpose(tuple(map(int, np.argsort(order))))
-            for memory in (host, gpu)
-        )
-        draw("cuda", position, out=gpu_out)
-        host_out[...] = draw("cpu", position, size=shape)
-        assert_same(gpu, host)
+        assert_permuted_out_is_filled(draw, shape, order, position, skipped)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "shape", "order"),
+    [
+        pytest.param("boxes", (29, 11, 405, 27), (3, 1, 0, 2), id="a chain of single tiles"),
+        pytest.param("boxes", (7, 13, 33, 29, 27), (0, 4, 1, 3, 2), id="short chains"),
+        pytest.param("boxes", (5, 9, 95, 23, 43), (1, 3, 0, 4, 2), id="parts that overlap"),
+        pytest.param("rings", (49, 25, 9, 41, 3), (3, 2, 4, 1, 0), id="short cycles, sewn"),
+        pytest.param("rings", (207, 59, 7, 31), (1, 3, 2, 0), id="one band that wraps"),
+        pytest.param("rings", (7, 5, 9, 455, 67), (4, 1, 3, 2, 0), id="bands across periods"),
+    ],
+)
+def test_sectors_in_which_tiles_meet(draw, tune, kernel, shape, order):
+    tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3)
+    for position, skipped in ((0, 0), (1, 0), (2**35 + 2, 3)):
+        assert_permuted_out_is_filled(draw, shape, order, position, skipped)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("parameters", [(0, 1), (-0.0, 1), (0, 2), (1e-3, 1)], ids=str)
+def test_only_standard_normals_skip_their_scaling(each_kernel, dtype, parameters):
+    draw = drawing("normal", parameters, dtype)
+    assert_permuted_out_is_filled(draw, (1031, 301), (1, 0), 1, 0)
+    assert_permuted_out_is_filled(draw, (35, 7, 1301), (1, 0, 2), 1, 0)
+
+
+def test_a_lognormal_is_no_standard_normal():
+    draw = drawing("lognormal", (0, 1), "float32")
+    assert_permuted_out_is_filled(draw, (1031, 301), (1, 0), 0, 0)
 
 
 @pytest.mark.parametrize("shape", [(129, 10_011), (1031, 1299), (40_001, 30)], ids=str)
@@ -249,6 +285,36 @@ def test_any_part_of_a_lazy_array(draw, each_kernel):
         host_out[...] = expected
         assert_same(gpu, host)
         assert_same(lazy[tuple(gpu_key)], expected)
+
+
+@pytest.mark.parametrize("id_type", ["int32", "int64"])
+@pytest.mark.parametrize(
+    ("length", "columns", "position"),
+    [
+        *((4, slice(None), position) for position in (0, 2**34 - 3, 2, 2**63 + 3)),
+        (2, slice(None), 0),
+        (12, slice(3, 7), 1),
+        (7, slice(3, 7), 1),
+    ],
+    ids=str,
+)
+def test_short_rows_by_id(draw, length, columns, position, id_type):
+    ids = np.random.default_rng(3).integers(-(10**9), 10**9, 100_003).astype(id_type)
+    ids[:2] = 0, -1
+    on_gpu, on_cpu = (draw(d, position, lazily=True, size=(10**9, length)) for d in ("cuda", "cpu"))
+    expected = on_cpu[ids, columns]
+    memory = to_device(np.ones((len(ids) + 1, expected.shape[1]), draw.dtype), "cuda")
+    on_gpu.read((to_device(ids, "cuda"), columns), out=memory[:-1])
+    assert_same(memory[:-1], expected)
+    assert (asnumpy(memory[-1]) == 1).all()
+
+
+def test_a_bad_id_leaves_short_rows_as_they_were():
+    ids, out = np.arange(100_003), to_device(np.ones((100_003, 4), np.float32), "cuda")
+    lazy = Generator(5, device="cuda").lazy.standard_normal((100_002, 4), "float32")
+    with pytest.raises(IndexError, match="100002"):
+        lazy.read(to_device(ids, "cuda"), out=out)
+    assert (asnumpy(out) == 1).all()
 
 
 @pytest.mark.parametrize("length", [64, 101, 301, 701, 1301, 6283])
