@@ -43,7 +43,7 @@ PERMUTED = [
     ((3, 76608, 16, 73), (1, 3, 2, 0)),
     ((2, 62, 2255, 15, 64), (4, 0, 1, 3, 2)),
     ((29, 846, 405, 27), (3, 1, 0, 2)),
-    # The slowest of several thousand random layouts.
+    # Among the slowest of several thousand random layouts.
     ((17, 611, 29, 33, 27), (0, 4, 1, 3, 2)),
     ((1235, 359, 11, 5, 11), (2, 0, 4, 1, 3)),
     ((297, 233, 7, 7, 71), (2, 4, 1, 3, 0)),
