@@ -52,14 +52,17 @@ def tiles(rng: hashrand.Generator) -> None:
 
 def relays(rng: hashrand.Generator) -> None:
     settings = {"least_tiled": 0, "processors": 2, "strided_kernel": 0, "hashers": 0}
+    settings["sews_seams"] = 1
     before = {name: tune(name, value) for name, value in settings.items()}
     for kernel, hashers in itertools.product((4, 5, 6), (256, 768)):
         tune("strided_kernel", kernel)
         tune("hashers", hashers)
+        tune("sews_seams", 2 if hashers > 256 else 0)
         transposes(rng, 403)
         for in_memory, axes in (
             ((5, 5, 13, 43, 49), (1, 4, 2, 0, 3)),
             ((2, 23, 3, 43, 95), (2, 0, 4, 1, 3)),
+            ((31, 15, 3, 243), (1, 3, 2, 0)),
             ((27, 2, 7, 405), (2, 1, 3, 0)),
             ((41, 3, 3, 25, 49), (4, 3, 1, 0, 2)),
         ):

@@ -162,15 +162,20 @@ HASHRAND_FN Pack<typename S::Value> draw(const S& sampler, Source&& source) {
   }
 }
 
+// Of a sampler that is per block.
+template <class S, class AnyStream> HASHRAND_FN auto input_at(const AnyStream& stream, u64 index) {
+  using Input = typename S::Input;
+  Block block = stream.block(index / inputs_per_block<Input>, S::domain);
+  return input_of<Input>(block, index % inputs_per_block<Input>);
+}
+
 // The value that the array API puts at `position`.
 template <class S, class AnyStream>
 HASHRAND_FN typename S::Value value_at(const S& sampler, const AnyStream& stream, u64 position) {
   if constexpr (is_per_block<S>) {
-    using Input = typename S::Input;
     u64 index = position / S::values_per_input;
-    Block block = stream.block(index / inputs_per_block<Input>, S::domain);
     Words<AnyStream> more(stream, index, S::rare_domain);
-    auto result = transform(sampler, input_of<Input>(block, index % inputs_per_block<Input>), more);
+    auto result = transform(sampler, input_at<S>(stream, index), more);
     return sampler.finish(member(result, position % S::values_per_input));
   } else if constexpr (is_per_position<S>) {
     auto source = private_words(stream, position);

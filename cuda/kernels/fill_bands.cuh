@@ -7,14 +7,13 @@
 
 namespace hashrand {
 
-template <class Engine, class S, class Out, int Slots, int Swaps, class L> struct BandFill {
+template <class Engine, class S, class Out, int Slots> struct BandFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, per_sector = sector_bytes / sizeof(Out);
 
   const CutFill<Bands, S>& fill;
   const Bands& bands = fill.cut;
-  const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
-  const StoreOrder<Swaps> order = {};
+  const Mender<Engine, S, Out, AnyAxes> mender = {fill.walk, fill.sampler};
   const u32 cells = dynamic_cells();
   const u32 rows = bands.rows.size, size = bands.crew.hashes * per_block;  // of a tile
 
@@ -40,28 +39,39 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
 
   // A tile's hashes go through its rows, and then on to their next blocks. Slots count them from
   // the end, so that only a thread's first has values beyond the tile.
-  struct Slot { u32 block; i32 element, number; };  // a spare one has a negative number
-  __device__ __forceinline__ Slot slot(u32 thread, u32 k, u32 lead) const {
+  struct Slot {
+    i32 number;  // negative for a spare one
+    u32 row, block;
+
+    __device__ __forceinline__ i32 element(u32 lead, u32 rows) const {
+      return (block * per_block - lead % per_block) * rows + row;
+    }
+  };
+  __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
     const i32 number = bands.crew.hashes - 1 - thread - k * bands.crew.hashers;
-    const u32 own = max(number, 0), block = bands.rows.quotient(own), row = own - block * rows;
-    const u64 position = lead + mender.offset(row);
-    const u32 column = block * per_block - u32(position) % per_block;
-    return {u32(position / per_block) + block, i32(column * rows + row), number};
+    const u32 own = max(number, 0), block = bands.rows.quotient(own);
+    return {number, own - block * rows, block};
   }
 
-  __device__ __forceinline__ void hash_tiles(Hasher<Engine, S, Out, Slots>& hasher,
-                                             const LapList& laps) const {
+  template <class AnyHasher>
+  __device__ __forceinline__ void hash_tiles(AnyHasher& hasher, const LapList& laps) const {
     u32 targets[Slots][per_block], late;  // a bit for each value of slot 0
     const auto set_up = [&](const Lap& lap) {
-      const u32 thread = unknown(threadIdx.x);
+      const u32 thread = unknown(hasher.thread), lead = lap.kind % per_block;
+      Slot slots[Slots];
+      u64 positions[Slots];
+      HASHRAND_UNROLL
+      for (u32 k = 0; k < Slots; ++k) slots[k] = slot(thread, k), positions[k] = lead;
+      bands.row_positions.add(positions, [&](u32 k) { return slots[k].row; });
       late = 0;
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
-        const Slot own = slot(thread, k, lap.kind % per_block);
-        hasher.blocks[k] = own.block;
+        const Slot own = slots[k];
+        const u32 first = own.element(positions[k], rows) - first_tile(lap);
+        hasher.blocks[k] = u32(positions[k] / per_block) + own.block;
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
-          const u32 within = own.element + order.value_at(v) * rows - first_tile(lap);
+          const u32 within = first + hasher.order.value_at(v) * rows;
           const bool is_late = k == 0 && within >= size;
           const u32 cell = own.number < 0 ? size + ~own.number : within - is_late * size;
           late = unknown(late | u32(is_late) << v);
@@ -74,7 +84,6 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     u32 buffer = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
       hasher.hash(lap, round, bands.block_step, [&](u32 k, auto& values) {
-        order.apply(values);
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {
           const Bits due = k == 0 && late >> v & 1 ? held[v] : values[v];
@@ -91,7 +100,7 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     u32 buffer = 0;
     laps.for_each([&](const Lap& lap) {
       const Pieces& pieces = bands.pieces;
-      const u64 passed = pieces.passed(laps.band(lap.turn));
+      const u64 passed = pieces.passed(lap.band);
       const i32 own_begin = passed ? sector_before(lap, per_sector - 1) : 0;
       const i32 own_end =
           lesser<u64>(sector_before(lap, pieces.length + per_sector - 1), pieces.way - passed);
@@ -105,18 +114,18 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     });
   }
 
-  __device__ __forceinline__ u64 element(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
-    const u64 first = first_of(band);
-    const Slot own = slot(thread, k, mender.place(first).position % per_block);
-    return own.number < 0 ? ~u64(0) : first + round * size + own.element + v * rows;
+  __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
+    const Slot own = slot(thread, k);
+    const i32 within = own.element(lap.kind + bands.row_positions.of(own.row), rows) + v * rows;
+    return own.number < 0 ? ~u64(0) : first_of(lap.band) + round * size + within;
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int Swaps, int... Known>
+template <class Engine, class S, class Out, int Slots, int Swaps>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_bands(const __grid_constant__ CutFill<Bands, S> fill) {
-  const BandFill<Engine, S, Out, Slots, Swaps, Layout<Known...>> own = {fill};
-  relay_tiles<Engine, Out, Slots>(fill, own);
+  const BandFill<Engine, S, Out, Slots> own = {fill};
+  relay_tiles<Engine, Out, Slots, Swaps>(fill, own);
 }
 
 }  // namespace hashrand

@@ -4,24 +4,22 @@
 #pragma once
 
 #include "relay.cuh"
-#include "seams.cuh"
 
 namespace hashrand {
 
-template <class Engine, class S, class Out, int Slots, int Swaps, class L> struct BoxFill {
+template <class Engine, class S, class Out, int Slots> struct BoxFill {
   using Bits = BitsOf<Out>;
   static constexpr u32 per_block = values_per_block<S>, unit = sizeof(Out);
 
   const CutFill<Boxes, S>& fill;
   const Boxes& boxes = fill.cut;
-  const Mender<Engine, S, Out, L> mender = {fill.walk, fill.sampler};
-  const StoreOrder<Swaps> order = {};
+  const Mender<Engine, S, Out, AnyAxes> mender = {fill.walk, fill.sampler};
   const u32 cells = dynamic_cells() + sector_bytes;  // with a sector in front
 
   __device__ __forceinline__ u64 first_of(u32 band) const {
-    const Boxes::Offsets plane = boxes.at(boxes.planes, boxes.pieces.plane(band));
-    const u64 part = lesser(plane.rest * boxes.part_step, boxes.last_part);
-    return plane.index + part + boxes.pieces.passed(band);
+    const u32 plane = boxes.pieces.plane(band);
+    const u64 back = plane < boxes.first_overlapping ? 0 : boxes.overlap;
+    return boxes.plane_elements.of(plane) - back + boxes.pieces.passed(band);
   }
 
   __device__ __forceinline__ Lap lap(u32 band) const {
@@ -39,14 +37,17 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
   }
 
   // A spare slot's columns are past the end of a line.
-  struct Slot { Boxes::Offsets line; u32 block, column; };
-  __device__ __forceinline__ Slot slot(u32 thread, u32 k, u32 lead) const {
-    const u32 number = boxes.spread(thread + k * boxes.crew.hashers, per_block);
-    const u32 own = boxes.blocks.quotient(number), blocks = boxes.blocks.size;
-    const u32 block = number < boxes.crew.hashes ? number - own * blocks : blocks + 1;
-    const Boxes::Offsets line = boxes.at(boxes.lines, own);
-    const u64 position = lead + mender.offset(line.index);
-    return {line, u32(position / per_block) + block, block * per_block - u32(position) % per_block};
+  struct Slot {
+    u32 line, block;
+
+    __device__ __forceinline__ u32 column(u32 lead) const {
+      return block * per_block - lead % per_block;
+    }
+  };
+  __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
+    const u32 number = boxes.spread(thread + k * boxes.crew.hashers);
+    const u32 line = boxes.blocks.quotient(number), blocks = boxes.blocks.size;
+    return {line, number < boxes.crew.hashes ? number - line * blocks : blocks + 1};
   }
 
   // From `cells`. A box lies in the sectors of its buffer as it will in memory.
@@ -54,48 +55,48 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
     return buffer | out % sector_bytes;
   }
 
-  __device__ __forceinline__ void hash_tiles(Hasher<Engine, S, Out, Slots>& hasher,
-                                             const LapList& laps) const {
-    u32 targets[per_block][Slots] = {};
+  template <class AnyHasher>
+  __device__ __forceinline__ void hash_tiles(AnyHasher& hasher, const LapList& laps) const {
+    u32 targets[Slots * per_block];
     const auto set_up = [&](const Lap& lap) {
-      const u32 thread = unknown(threadIdx.x), spare = boxes.spare + thread * unit;
-      HASHRAND_NO_UNROLL
+      const u32 thread = unknown(hasher.thread), spare = cells + boxes.spare + thread * unit;
+      Slot slots[Slots];
+      u64 positions[Slots];
+      u32 line_cells[Slots], columns[Slots];
+      HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
-        const Slot own = slot(thread, k, lap.kind);
-        u32 columns[per_block], within[per_block] = {};
-        HASHRAND_UNROLL
-        for (u32 v = 0; v < per_block; ++v) columns[v] = own.column + order.value_at(v);
-        boxes.add_cells(boxes.columns, columns, within);
-        HASHRAND_UNROLL
-        for (u32 v = 0; v < per_block; ++v) {
-          const bool is_wanted = own.column + order.value_at(v) < boxes.line_length;
-          shift_in(targets[v], cells + (is_wanted ? own.line.cell + within[v] : spare));
-        }
-        shift_in(hasher.blocks, own.block);
+        slots[k] = slot(thread, k), positions[k] = lap.kind, line_cells[k] = cells;
       }
+      const auto line_of = [&](u32 k) { return slots[k].line; };
+      boxes.line_positions.add(positions, line_of);
+      boxes.line_cells.add(line_cells, line_of);
+      HASHRAND_UNROLL
+      for (u32 k = 0; k < Slots; ++k) {
+        hasher.blocks[k] = u32(positions[k] / per_block) + slots[k].block;
+        columns[k] = slots[k].column(positions[k]);
+        HASHRAND_UNROLL
+        for (u32 v = 0; v < per_block; ++v) targets[k * per_block + v] = line_cells[k];
+      }
+      // There are too few registers to keep them all.
+      const auto column_of = [&](u32 i) { return unknown(columns[i / per_block]) + i % per_block; };
+      boxes.column_cells.add(targets, column_of);
+      HASHRAND_UNROLL
+      for (u32 i = 0; i < Slots * per_block; ++i) {
+        targets[i] = unknown(column_of(i) < boxes.line_length ? targets[i] : spare);
+      }
+      hasher.order.apply(targets);
     };
 
     u32 buffer = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
       const u32 cell = first_cell(buffer, u32(lap.out) + round * boxes.run_length * unit);
       hasher.hash(lap, round, boxes.block_step, [&](u32 k, auto& values) {
-        order.apply(values);
         HASHRAND_UNROLL
-        for (u32 v = 0; v < per_block; ++v) *shared_at<Bits>(cell + targets[v][k]) = values[v];
+        for (u32 v = 0; v < per_block; ++v) {
+          *shared_at<Bits>(cell + targets[k * per_block + v]) = values[v];
+        }
       });
       buffer ^= boxes.buffer_bytes;
-    });
-    if (boxes.crew.sews) sew_runs(laps);
-  }
-
-  // Where a chain starts, or this thread block's part of one.
-  __device__ __forceinline__ void sew_runs(const LapList& laps) const {
-    const u32 link = laps.band(0) % boxes.chain, chains = (link + laps.count - 1) / boxes.chain + 1;
-    sew(mender, boxes.crew, chains * boxes.run_count.size, [&](u32 number) {
-      const u32 chain = boxes.run_count.quotient(number);
-      const u64 run = boxes.at(boxes.runs, number - chain * boxes.run_count.size).index;
-      const u64 first = first_of(laps.band(chain ? chain * boxes.chain - link : 0));
-      return fill.walk.out.data + (first + run) * unit;
     });
   }
 
@@ -122,19 +123,20 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
   // A lane sees to one run. But for a band's ends, a copy has whole sectors.
   __device__ __forceinline__ void copy_tiles(Copier<Bits> copier, const LapList& laps) const {
     const u32 number = copier.warp * boxes.crew.runs_per_warp + copier.lane;
-    const bool has_run = copier.lane < boxes.crew.runs_per_warp && number < boxes.run_count.size;
-    const Boxes::Offsets run = boxes.at(boxes.runs, number);
-    const i64 run_out = mender.place(run.index).out;
-    const u32 run_cell = cells + run.cell, step = boxes.run_length * unit;
-    const u32 left_out = boxes.crew.left_to_seams();
+    const bool has_run = copier.lane < boxes.crew.runs_per_warp && number < boxes.run_count;
+    const i64 run_out = mender.place(boxes.run_elements.of(number)).out;
+    const u32 run_cell = cells + boxes.run_cells.of(number), step = boxes.run_length * unit;
     // Within a chain, a last sector waits here, since the next band may start early.
     const u32 waiting = dynamic_cells() + 2 * boxes.buffer_bytes + number * sector_bytes;
-    u32 buffer = 0, link = laps.band(0) % boxes.chain;
+    u32 buffer = 0, link = laps.first_band % boxes.chain;
     laps.for_each([&](const Lap& lap) {
       const u32 before = lap.early * boxes.section * unit;
-      const u32 band_bytes = before + boxes.pieces.length_of(laps.band(lap.turn)) * unit;
-      const bool is_joined = link && lap.turn;
+      const u32 band_bytes = before + boxes.pieces.length_of(lap.band) * unit;
+      const bool is_joined = link && lap.number;
+      const u32 left_first = is_joined ? sector_bytes - 1 : link ? 0 : boxes.crew.left_to_seams;
       link = link + 1 == boxes.chain ? 0 : link + 1;
+      const bool goes_on = link && lap.number + 1 < laps.count;
+      const u32 left_last = goes_on ? sector_bytes - 1 : link ? 0 : boxes.crew.left_to_seams;
       HASHRAND_NO_UNROLL
       for (u32 done = 0; done < band_bytes; done += step) {
         const u64 out = lap.out + done;
@@ -142,32 +144,31 @@ template <class Engine, class S, class Out, int Slots, int Swaps, class L> struc
         const u32 next = first_cell(buffer ^= boxes.buffer_bytes, out + step) + run_cell;
         const bool is_last = band_bytes - done <= step;
         const u32 first = cell + (done ? 0 : before), last = cell + lesser(band_bytes - done, step);
-        const u32 begin = done ? first & -sector_bytes : (first + left_out) & ~left_out;
-        const u32 end = last & (is_last ? ~left_out : -sector_bytes);
+        const u32 begin = done ? first & -sector_bytes : (first + left_first) & ~left_first;
+        const u32 end = last & (is_last ? ~left_last : -sector_bytes);
         const u64 to_memory = out + run_out - cell;
         copier.take({to_memory + begin, begin, has_run && begin < end ? end - begin : 0});
         if (has_run && is_joined && !done) store_joint(waiting, first, to_memory);
-        if (has_run && (!is_last || link)) carry(last, is_last ? waiting : next);
+        if (has_run && (!is_last || goes_on)) carry(last, is_last ? waiting : next);
         if (!is_last) show_to_copies();
       }
     });
   }
 
-  __device__ __forceinline__ u64 element(u32 thread, u32 band, u32 round, u32 k, u32 v) const {
-    const Lap whole = lap(band);
-    const u64 first = first_of(band) + round * boxes.run_length - whole.early * boxes.section;
-    const Slot own = slot(thread, k, whole.kind);
-    const u32 column = own.column + v;
+  __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
+    const u64 first = first_of(lap.band) + round * boxes.run_length - lap.early * boxes.section;
+    const Slot own = slot(thread, k);
+    const u32 column = own.column(lap.kind + boxes.line_positions.of(own.line)) + v;
     if (column >= boxes.line_length) return ~u64(0);
-    return first + own.line.index + boxes.at(boxes.columns, column).index;
+    return first + boxes.line_elements.of(own.line) + boxes.column_elements.of(column);
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int Swaps, int... Known>
+template <class Engine, class S, class Out, int Slots, int Swaps>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_boxes(const __grid_constant__ CutFill<Boxes, S> fill) {
-  const BoxFill<Engine, S, Out, Slots, Swaps, Layout<Known...>> own = {fill};
-  relay_tiles<Engine, Out, Slots>(fill, own);
+  const BoxFill<Engine, S, Out, Slots> own = {fill};
+  relay_tiles<Engine, Out, Slots, Swaps>(fill, own);
 }
 
 }  // namespace hashrand

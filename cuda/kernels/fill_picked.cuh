@@ -2,7 +2,7 @@
 // does best in order, so a thread block takes only a few rows for each thread.
 #pragma once
 
-#include "block_values.cuh"
+#include "mend.cuh"
 #include "tile_arguments.h"
 
 namespace hashrand {
@@ -57,13 +57,12 @@ __global__ void __launch_bounds__(Picked::threads, Lead ? 3 : 5)
   }
 
   asm volatile("" : : : "memory");  // what follows overwrites the stores above
+  const Mender<Engine, S, Out, void> mender = {walk, fill.sampler};
   for (; rare_slots; rare_slots &= rare_slots - 1) {
     const u32 k = __ffs(rare_slots) - 1;
     const u64 position = block_of(id_of(k)) * per_block + Lead;
     HASHRAND_NO_UNROLL
-    for (u32 v = 0; v < per_block; ++v) {
-      out[row_of(k)].item[v] = narrow<Out>(value_at(fill.sampler, stream, position + v));
-    }
+    for (u32 v = 0; v < per_block; ++v) mender.store(u64(&out[row_of(k)].item[v]), position + v);
   }
 }
 

@@ -13,16 +13,11 @@ struct Lap {
   u32 kind;   // modulo the values of a block, it is that element's place in there
   u32 rounds;
   u32 early;  // the steps by which it starts before its band
-  u32 turn;
+  u32 band, number;  // the last is its place in the list
 };
 
 struct LapList {
-  struct alignas(16) Entry {
-    u64 out;
-    u32 block, packed;
-
-    __device__ __forceinline__ u32 turn() const { return packed & 0xff; }
-  };
+  struct alignas(16) Entry { u64 out; u32 block, packed; };
 
   u32 first_band, apart, count;
 
@@ -43,7 +38,7 @@ struct LapList {
     const bool has_lap = threadIdx.x < count;
     Entry own = {};
     if (has_lap) {
-      const Lap lap = part.lap(list.band(threadIdx.x));
+      const Lap lap = part.lap(first + threadIdx.x * apart);
       own = {lap.out, lap.block, lap.early << 28 | lap.kind << 16 | lap.rounds << 8 | threadIdx.x};
       entry(threadIdx.x) = own;
     }
@@ -67,20 +62,23 @@ struct LapList {
     if (has_lap) entry(earlier) = own;
   }
 
-  static __device__ __forceinline__ Lap at(u32 number) {
-    const Entry own = entry(number);
-    const u32 word = from_lane(own.packed, 0);
-    return {from_lane(own.out, 0), from_lane(own.block, 0), word >> 16 & 0xfff, word >> 8 & 0xff,
-            word >> 28, word & 0xff};
+  __device__ __forceinline__ Lap at(u32 number) const { return unpacked(entry(number), number); }
+
+  // Every lane of the warp asks for the same one.
+  __device__ __forceinline__ Lap uniform_at(u32 number) const {
+    return unpacked(from_lane(entry(number), 0), number);
   }
 
-  __device__ __forceinline__ u32 band(u32 turn) const { return first_band + turn * apart; }
+  __device__ __forceinline__ Lap unpacked(Entry own, u32 number) const {
+    const u32 word = own.packed, band = first_band + (word & 0xff) * apart;
+    return {own.out, own.block, word >> 16 & 0xfff, word >> 8 & 0xff, word >> 28, band, number};
+  }
 
   // Calls set_up(lap) for each kind, and hash(lap, round) for each tile. With a loop of rounds,
   // each lap would load the round keys again.
   template <class SetUp, class Hash>
   __device__ __forceinline__ void for_each_tile(SetUp set_up, Hash hash) const {
-    Lap lap = at(0);
+    Lap lap = uniform_at(0);
     HASHRAND_NO_UNROLL
     for (u32 number = 0, round = 0;;) {
       const u32 kind = lap.kind;
@@ -90,7 +88,7 @@ struct LapList {
         hash(lap, round);
         if (++round < lap.rounds) continue;
         if (++number == count) return;
-        round = 0, lap = at(number);
+        round = 0, lap = uniform_at(number);
         if (lap.kind != kind) break;
       }
     }
@@ -98,7 +96,7 @@ struct LapList {
 
   template <class Run> __device__ __forceinline__ void for_each(Run run) const {
     HASHRAND_NO_UNROLL
-    for (u32 i = 0; i < count; ++i) run(at(i));
+    for (u32 i = 0; i < count; ++i) run(uniform_at(i));
   }
 };
 

@@ -26,7 +26,7 @@ template <class Engine, class S, class Out, class L> struct Mender {
   }
 
   // Elements first + i * step for each i below `count`, as far as the walk has them.
-  __device__ __forceinline__ void fill(u64 first, u64 step = 0, u32 count = 1) const {
+  __device__ __forceinline__ void fill(u64 first, u64 step, u32 count) const {
     HASHRAND_NO_UNROLL
     for (u64 index = first; count; --count, index += step) {
       if (index >= walk.count) continue;
@@ -38,13 +38,11 @@ template <class Engine, class S, class Out, class L> struct Mender {
   // For an element that has left the cache, where any store would make memory read its sector.
   // It calls wait() before it stores.
   template <class Wait> __device__ __forceinline__ void fill_if_rare(u64 index, Wait wait) const {
-    using Input = typename S::Input;
     if (index >= walk.count) return;
     const Place own = place(index);
     const CompactStream<Engine> stream = {&walk.address.key};
     const u64 number = own.position / S::values_per_input;
-    const Block block = stream.block(number / inputs_per_block<Input>, S::domain);
-    const Input input = input_of<Input>(block, number % inputs_per_block<Input>);
+    const auto input = input_at<S>(stream, number);
     if (!sampler.is_rare(input)) return;
     Words<CompactStream<Engine>> more(stream, number, S::rare_domain);
     const auto value = member(sampler.rare(input, more), own.position % S::values_per_input);

@@ -66,11 +66,8 @@ struct Relay {
   }
 };
 
-// Registers have no index, so this is how a loop fills them. Unrolled, it would be slow to compile.
-template <int Slots> __device__ __forceinline__ void shift_in(u32 (&slots)[Slots], u32 last) {
-  HASHRAND_UNROLL
-  for (u32 k = 0; k < Slots; ++k) slots[k] = k + 1 < Slots ? slots[k + 1] : last;
-}
+// These kernels look for few elements, so one instance serves every walk.
+using AnyAxes = Layout<0, sizeof(u64), false, false>;
 
 // Odd lengths can put the first values of all blocks in a quarter of the banks. With `Swaps`, half
 // of the lanes store the values of each pair the other way round.
@@ -89,19 +86,20 @@ template <int Swaps> struct StoreOrder {
 };
 
 // A thread's part in each tile.
-template <class Engine, class S, class Out, int Slots> struct Hasher {
+template <class Engine, class S, class Out, int Slots, int Swaps> struct Hasher {
   static constexpr u32 per_block = values_per_block<S>;
 
   const S& sampler;
   const StreamView<Engine> stream;
   const SharedLookup<typename S::Table> lookup;
-  const u32 block_high;
+  const u32 thread, block_high;
   const bool has_last_slot;  // in any lane
   Relay relay;
   RareTiles& rare;
+  const StoreOrder<Swaps> order = {};
   u32 blocks[Slots];  // of a lap's first tile, from the lap's own
 
-  // Calls store(slot, values). With a loop, each slot would load the round keys again.
+  // Calls store(slot, values in order). With a loop, each slot would load the round keys again.
   template <class Store>
   __device__ __forceinline__ void hash(const Lap& lap, u32 round, u32 step, Store store) {
     const u32 block = lap.block + round * step;
@@ -112,9 +110,10 @@ template <class Engine, class S, class Out, int Slots> struct Hasher {
       const Block hashed = stream.block(join(block + blocks[k], block_high), S::domain);
       is_rare |= common_values(sampler, hashed, 0, lookup, values.item);
       auto bits = bit_cast<Vector<BitsOf<Out>, per_block>>(values);
+      order.apply(bits.item);
       store(k, bits.item);
     }
-    rare.note(is_rare, lap.turn * 256 + round);
+    rare.note(is_rare, lap.number * 256 + round);
     relay.hand_over();
   }
 };
@@ -154,8 +153,8 @@ template <class Bits> struct Copier {
 };
 
 // A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
-// element(thread, band, round, slot, value), which is an index in the walk, or past its end.
-template <class Engine, class Out, int Slots, class Cut, class S, class Part>
+// element(thread, lap, round, slot, value), which is an index in the walk, or past its end.
+template <class Engine, class Out, int Slots, int Swaps, class Cut, class S, class Part>
 __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
   const Crew& crew = fill.cut.crew;
   const Relay relay = Relay::make(crew.hashers);
@@ -172,15 +171,18 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   }
   u16 tiles[most_band_tiles];
   RareTiles rare(tiles);
-  const bool has_last_slot = first + (Slots - 1) * crew.hashers < crew.hashes;
-  const StreamView<Engine> stream = {&fill.walk.address.key};
-  Hasher<Engine, S, Out, Slots> hasher = {fill.sampler,  stream, lookup, crew.block_high,
-                                          has_last_slot, relay,  rare};
+  // They count backwards, so that those with fewer slots share a scheduler with those that copy.
+  const u32 last = crew.hashers - 1;
+  const bool has_last_slot = last - (first + 31) + (Slots - 1) * crew.hashers < crew.hashes;
+  Hasher<Engine, S, Out, Slots, Swaps> hasher = {
+      fill.sampler, {&fill.walk.address.key}, lookup, last - threadIdx.x, crew.block_high,
+      has_last_slot, relay, rare};
   part.hash_tiles(hasher, laps);
   constexpr u32 per_block = values_per_block<S>;
   rare.mend<Slots * per_block>({crew.hashers}, [&](u32 thread, u32 tile, u32 value) {
-    const u32 band = laps.band(tile >> 8), round = tile & 0xff;
-    const u64 index = part.element(thread, band, round, value / per_block, value % per_block);
+    const Lap lap = laps.at(tile >> 8);
+    const u64 index =
+        part.element(last - thread, lap, tile & 0xff, value / per_block, value % per_block);
     part.mender.fill_if_rare(index, [&] { relay.stored.await(0); });
   });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arguments.h"
+#include "offsets.h"
 
 namespace hashrand {
 
@@ -99,12 +100,8 @@ struct Crew {
   u32 runs_per_warp;    // that copies, and has a lane for each
   u32 bands, apart;     // it takes one in `apart` of the bands,
   u32 in_a_row;         // or if this is set, so many neighbours
-  bool sews;            // see seams.cuh
+  u32 left_to_seams;    // the bits of an address that a run's own ends are rounded off by, inwards
   u32 block_high = 0;   // every counter has that upper word
-  u8 axes_in_memory[max_axes] = {};  // the walk's, with the slowest first
-
-  // The bits of an address that a run's own ends are rounded off by, inwards.
-  HASHRAND_FN u32 left_to_seams() const { return sews ? sector_bytes - 1 : 0; }
 };
 
 inline constexpr u32 most_band_tiles = 255;  // of such a thread block
@@ -112,13 +109,26 @@ inline constexpr u32 most_band_tiles = 255;  // of such a thread block
 // Cuts each plane's way into bands. Thread blocks that run side by side have neighbours, since a
 // sector that two of them share is slow unless the cache gets both parts at about the same time.
 struct Pieces {
-  u64 way;  // in elements, as is `length`
-  u32 length, count;
+  u64 way;  // in elements, as are the lengths
+  u32 length, last_length, count;
+  Divisor by_count;
 
-  HASHRAND_FN u32 plane(u32 band) const { return band / count; }
-  HASHRAND_FN u64 passed(u32 band) const { return u64(band % count) * length; }
+  HASHRAND_FN u32 plane(u32 band) const { return count == 1 ? band : by_count.quotient(band); }
+  HASHRAND_FN u32 piece(u32 band) const { return band - plane(band) * count; }
+  HASHRAND_FN u64 passed(u32 band) const { return u64(piece(band)) * length; }
   HASHRAND_FN u32 length_of(u32 band) const {
-    return u32(count == 1 ? way : lesser(way - passed(band), u64(length)));
+    return piece(band) + 1 == count ? last_length : length;
+  }
+};
+
+// Where runs start in a dense result, and where it ends. Lengths are in elements.
+struct Seams {
+  u64 count, period, length, pieces;  // each period has so many pieces of that length
+  Divisor by_pieces;
+
+  template <class Index> HASHRAND_FN Index start(Index number) const {
+    const Index periods = Index(pieces) == 1 ? number : by_pieces.quotient(number);
+    return periods * Index(period) + (number - periods * Index(pieces)) * Index(length);
   }
 };
 
@@ -133,6 +143,7 @@ struct Bands {
   SmallDivisor rows;
   u32 slack;  // the elements that a band's tiles must cover beside the band
   u32 buffer_bytes, block_step;
+  Offsets<u64> row_positions;
 };
 
 // A walk as [plane][row][column]. Positions are consecutive from column to column. The rows of a
@@ -142,7 +153,7 @@ struct Rings {
   struct alignas(16) Run { u64 out; u32 cell; bool has_previous, has_next; };
 
   Crew crew;
-  u64 rows, columns;  // of a plane
+  u32 rows, columns;  // of a plane
   SmallDivisor group, layer_rows;
   SmallDivisor abreast;      // the rows of a tile, or its blocks of each if lanes go along them
   u32 turns, loops;          // so many runs go so often round the ring
@@ -150,83 +161,56 @@ struct Rings {
   u32 blocks;                // of a row of a tile
   u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
   u32 down;                  // the bands of a plane that have the same columns
-  u32 delay, early_runs;     // the most lead of a row, and the runs before a band that it reaches
+  Divisor by_down;
+  u32 delay;                 // the most lead of a row
+  u32 early_runs, last_run;  // of those with a place in the ring; any beyond share the outermost
   u32 pitch, targets_at, targets_step, runs_at;  // bytes of shared memory
   bool overlaps, do_lanes_go_along;
 
   // A band's rows lie as the first band's do, unless they cross a multiple of `period`.
-  u64 period;
+  u32 period, hashed_rows;
   Divisor by_period;
-  u32 hashed_rows;
 
   // If `to_next` is set, the last rows overlap the first ones of the run that follows in memory, so
   // many columns on. It does so within a `cycle` of columns.
-  u64 to_next, cycle;
+  u32 to_next, cycle;
   Divisor by_cycle;
+
+  Offsets<u64> row_positions, column_outs;
+  Offsets<u32> row_outs;  // within a layer
 };
 
-// A walk as boxes, which have a step of one axis, the way, and some others. Among those are all that
-// are faster in memory, so each of a box's runs goes on in the next box. A box is hashed in lines
-// of consecutive positions.
+// A walk as boxes, which have a step of one axis, the way, and some others. Among those are all
+// that are faster in memory, so each of a box's runs goes on in the next box. A box is hashed in
+// lines of consecutive positions.
 struct Boxes {
-  // In the walk's elements, and in bytes of shared memory, which lie in sectors as the result does.
-  struct Offsets { u64 index; u32 cell, rest; };  // the last is what the axes leave of a number
-  struct Axis { Divisor by; u32 extent, cell; u64 index; };
-  struct Span { u8 begin, end; };  // of `axes`, with the fastest first
-
-  HASHRAND_FN Offsets at(Span span, u32 number) const {
-    Offsets offsets = {};
-    HASHRAND_NO_UNROLL
-    for (u32 a = span.begin; a < span.end; ++a) {
-      const u32 rest = axes[a].by.quotient(number), coordinate = number - rest * axes[a].extent;
-      offsets.index += coordinate * axes[a].index, offsets.cell += coordinate * axes[a].cell;
-      number = rest;
-    }
-    return offsets.rest = number, offsets;
-  }
-
-  // The same for several numbers abreast, which it uses up.
-  template <int Count>
-  HASHRAND_FN void add_cells(Span span, u32 (&numbers)[Count], u32 (&cells)[Count]) const {
-    HASHRAND_NO_UNROLL
-    for (u32 a = span.begin; a < span.end; ++a) {
-      HASHRAND_UNROLL
-      for (int i = 0; i < Count; ++i) {
-        const u32 rest = axes[a].by.quotient(numbers[i]);
-        cells[i] += (numbers[i] - rest * axes[a].extent) * axes[a].cell, numbers[i] = rest;
-      }
-    }
-  }
-
-  // Neighbouring lanes take blocks whose values are neighbours in memory, as far as there are any.
-  HASHRAND_FN u32 spread(u32 number, u32 per_block) const {
-    if (number >= spread_hashes) return number;
-    const u32 each = spread_positions / per_block, rows = spread_rows.size;
-    const u32 turn = spread_rows.quotient(number), row = number - turn * rows;
-    if (turn < each) return row / per_block * spread_positions + row % per_block * each + turn;
-    const u32 extra = (number - each * rows) * per_block, later = spread_rows.quotient(extra);
-    return (extra - later * rows) / per_block * spread_positions + each * per_block + later;
+  // Neighbouring lanes take blocks that are `spread_apart`, to store to different banks.
+  HASHRAND_FN u32 spread(u32 number) const {
+    const u32 turn = spread_lanes.quotient(number), lane = number - turn * spread_lanes.size;
+    return turn < spread_apart ? lane * spread_apart + turn : number;
   }
 
   Crew crew;
   Pieces pieces;  // of the way that one run moves
   // A box may have only part of one axis. Its last part then overlaps the one before.
-  u64 part_step, last_part;  // in elements
+  u32 first_overlapping;  // of the planes
+  u64 overlap;            // in elements
   // The runs of `chain` bands follow each other in memory. So that all lie alike in their blocks,
   // each band starts up to `slack` steps early.
   u32 chain, slack;
   u32 section, positions;  // of a step along the way: its elements of a run, and its stride
   u32 block_step;
   u32 run_length;
-  SmallDivisor run_count;
+  u32 run_count;
   u32 line_length;
   SmallDivisor blocks;  // of a line
-  // The first hashes, as rows whose first values are neighbours in memory.
-  SmallDivisor spread_rows;
-  u32 spread_positions, spread_hashes;
+  SmallDivisor spread_lanes;
+  u32 spread_apart;
   u32 buffer_bytes, spare;
-  Span columns, lines, runs, planes;  // the axes within a line, and those that pick each of these
-  Axis axes[2 * max_axes];
+  // Of a line's columns, a box's lines and runs, and the planes. Elements are the walk's. Cells are
+  // bytes of shared memory, which lie in sectors as the result does.
+  Offsets<u32> column_cells, line_cells, run_cells;
+  Offsets<u64> column_elements, line_elements, run_elements, plane_elements, line_positions;
 };
 
 // The walk of bands as strips of `width` columns, each of which has every row.

@@ -19,6 +19,7 @@ namespace native {
   X(least_tiled, 1 << 21)            /* fewer elements would not repay cutting them into tiles */  \
   X(strided_kernel, 0)               /* a KernelChoice of gpu/strided.h */                         \
   X(hashers, 0)                      /* of a thread block of bands, rings or boxes */              \
+  X(sews_seams, 1)                   /* 0 never, 1 where it costs less, 2 wherever it can */       \
   X(processors, 0)                   /* that tiled fills count on; fewer make longer bands */      \
   X(tiles_per_try, 128)              /* that a GPU fills while the host weighs one cut */          \
   X(row_threads, 0)                  /* that share a long row: 1, or whole warps */                \

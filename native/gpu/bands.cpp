@@ -13,12 +13,13 @@ BandCut::BandCut(const StridedFill& fill) : fill_(fill) {
   stores_ = Stores::across(fill, axis);
   for_each_team(fill, [&](Team team) { consider(team); });
   if (cost >= fill.to_beat) return;
-  const auto whole = fill.whole_walk();
+  row_positions_ = Axes::in(walk, ~0u << axis << 1).offsets<u64>(walk.shape, walk.position_strides);
   cost /= stores_.slowdown;
   stores_ = Stores::tried(fill, course_.hashes, [&](u64 hash, u64 value) {
-    const u64 row = hash % rows_, lead = whole->place<0>(row).position % fill.per_block;
+    const u64 row = hash % rows_;
+    const u64 lead = (fill.origin.position + row_positions_.of(u32(row))) % fill.per_block;
     return ((hash / rows_ * fill.per_block + value - lead) * rows_ + row) * fill.itemsize;
-  });
+  }, {});
   cost *= stores_.slowdown;
 }
 
@@ -33,7 +34,7 @@ void BandCut::consider(Team team) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.tile_time = 0.8 * stores_.slowdown * team.time_to_hash(hashes);
+  course.tile_time = 0.722 * stores_.slowdown * team.time_to_hash(hashes);
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;
@@ -46,7 +47,8 @@ u64 BandCut::buffer_bytes(u64 hashes) const {
 
 RelayLaunch BandCut::described() const {
   Bands bands = {};
-  bands.pieces = {columns_ * rows_, u32(laps_.length * rows_), u32(laps_.pieces)};
+  bands.pieces = laps_.in_elements(course_, rows_);
+  bands.row_positions = row_positions_;
   bands.rows = hashrand::SmallDivisor::of(rows_), bands.slack = u32(course_.slack * rows_);
   bands.block_step = u32(course_.hashes / rows_);
   bands.buffer_bytes = u32(buffer_bytes(course_.hashes));

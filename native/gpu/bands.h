@@ -18,6 +18,7 @@ class BandCut {
 
   const StridedFill& fill_;
   u64 columns_ = 0, rows_ = 0;
+  hashrand::Offsets<u64> row_positions_;
   Stores stores_;
   Course course_ = {};
   Laps laps_ = {};

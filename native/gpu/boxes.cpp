@@ -7,7 +7,7 @@ using hashrand::Boxes;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
-BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
+BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
   search();
   if (cost >= fill.to_beat) return;
   describe_axes();
@@ -145,17 +145,32 @@ Course BoxCut::course(const Box& box) const {
     own.unit = way, own.slack = box.slack, own.chain = chain_of(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
-  const double copying = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 3 * runs;
-  own.tile_time = 0.79 * box.team.time_to_hash(box.hashes) + copying;
-  own.set_up_time = 0.5 * double(box.team.hashes());
-  own.splits.at_ends = roles.runs;
-  if (const int next = roles.way - 1; next >= 0 && roles.of_runs >> next & 1) {
-    own.splits.adjacent = extent(roles, next);
-  }
-  if (are_ways_aligned(roles)) {
-    own.splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
-  }
+  const double copying =
+      fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.8 * runs;
+  own.tile_time = 0.72 * box.team.time_to_hash(box.hashes) + copying;
+  own.set_up_time = 0.25 * double(box.team.hashes());
+  own.splits = splits_of(roles);
   return own;
+}
+
+Splits BoxCut::splits_of(const Roles& roles) const {
+  const hashrand::Walk& walk = fill_.walk;
+  Splits splits;
+  splits.at_ends = roles.runs;
+  if (const int next = roles.way - 1; next >= 0 && roles.of_runs >> next & 1) {
+    splits.adjacent = extent(roles, next);
+  }
+  if (are_ways_aligned(roles)) splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
+  splits.way_stride = walk.position_strides[roles.way];
+  u64 planes = 1, reached = 0;
+  for (int axis = roles.way; axis--;) {
+    if (roles.of_box >> axis & 1) continue;
+    const u64 stride = walk.position_strides[axis];
+    if (planes == 1) splits.plane_stride = reached = stride;
+    if ((stride - reached) & (fill_.per_block - 1)) splits.uneven += 1 / double(planes);
+    planes *= walk.shape[axis], reached = stride * walk.shape[axis];
+  }
+  return splits;
 }
 
 // Each run has a sector in front, and lies in its sectors as it will in memory.
@@ -179,83 +194,86 @@ void BoxCut::describe_axes() {
   const hashrand::Walk& walk = fill_.walk;
   const Roles& roles = box_.roles;
   const Cells cells = cells_of(box_);
-  Boxes::Axis all[hashrand::max_axes];
-  u64 elements = 1;
-  for (int a = int(walk.axes); a--; elements *= walk.shape[a]) {
-    const u64 own = a == roles.way ? box_.step : extent(roles, a);
-    all[a] = {divisor(own), u32(own), u32(cells.strides[a]), elements};
-    if (a != roles.part.axis) continue;
-    boxes_.part_step = own * elements, boxes_.last_part = (walk.shape[a] - own) * elements;
+  u64 extents[hashrand::max_axes], elements[hashrand::max_axes], count = 1;
+  for (int a = int(walk.axes); a--; count *= walk.shape[a]) {
+    extents[a] = a == roles.way ? box_.step : extent(roles, a), elements[a] = count;
   }
+  const Axes columns = chain_.first(__builtin_popcount(roles.of_line));
+  const Axes lines = Axes::in(walk, roles.of_box & ~roles.of_line);
+  const Axes runs = Axes::in(walk, roles.of_runs);
+  boxes_.column_cells = columns.offsets<u32>(extents, cells.strides);
+  boxes_.column_elements = columns.offsets<u64>(extents, elements);
+  boxes_.line_cells = lines.offsets<u32>(extents, cells.strides);
+  boxes_.line_elements = lines.offsets<u64>(extents, elements);
+  boxes_.line_positions = lines.offsets<u64>(extents, walk.position_strides);
+  boxes_.run_cells = runs.offsets<u32>(extents, cells.strides);
+  boxes_.run_elements = runs.offsets<u64>(extents, elements);
   boxes_.spare = u32(cells.spare), boxes_.buffer_bytes = u32(cells.buffer_bytes);
 
-  hashrand::u8 count = 0;
-  const auto add = [&](int axis) {
-    if (all[axis].extent > 1) boxes_.axes[count++] = all[axis];
-  };
-  const auto span_of = [&](hashrand::u8 begin, u32 axes) {
-    for (int axis = int(walk.axes); axis--;) {
-      if (axes >> axis & 1) add(axis);
-    }
-    return Boxes::Span{begin, count};
-  };
-  for (int link = 0; link < __builtin_popcount(roles.of_line); ++link) add(chain_.axes[link]);
-  boxes_.columns = {0, count};
-  boxes_.lines = span_of(count, roles.of_box & ~roles.of_line);
-  boxes_.planes = span_of(count, ~roles.of_box);
-  boxes_.runs = span_of(count, roles.of_runs);
+  Axes planes = Axes::in(walk, ~roles.of_box);
+  boxes_.first_overlapping = u32(course_.planes);
+  if (const auto [axis, part] = roles.part; part) {
+    const u64 length = walk.shape[axis], parts = ceiling(length, part);
+    boxes_.first_overlapping -= u32(course_.planes / parts);
+    boxes_.overlap = (parts * part - length) * elements[axis];
+    planes.add(axis), elements[axis] *= part;
+  }
+  boxes_.plane_elements = planes.offsets<u64>(walk.shape, elements);
 }
 
-// Lanes step along memory's fastest axis, and so through the banks: from line to line, or in one.
-// If that axis is very short, another step may do better.
+// Lanes may step along a fast axis of memory, and so through the banks. If those are short, a warp
+// may do better with a few blocks from each of several lines.
 void BoxCut::choose_lanes() {
   const hashrand::Walk& walk = fill_.walk;
-  const u64 per_block = fill_.per_block, pitch = box_.blocks * per_block;
-  const auto along = [&](u64 axis) {
-    return box_.roles.of_line >> axis & 1 ? walk.position_strides[axis] : pitch;
-  };
-  boxes_.blocks = SmallDivisor::of(box_.blocks);
-  const auto whole = fill_.whole_walk();
+  const u64 per_block = fill_.per_block, blocks = box_.blocks, hashes = box_.hashes;
+  boxes_.blocks = SmallDivisor::of(blocks);
   const auto cell_of = [&](u32 hash, u32 value) {
-    const u32 number = boxes_.spread(hash, u32(per_block));
-    const Boxes::Offsets line = boxes_.at(boxes_.lines, boxes_.blocks.quotient(number));
-    const u64 lead = box_.roles.lead ? whole->place<0>(line.index).position % per_block : 0;
-    const u64 column = boxes_.blocks.remainder(number) * per_block + value - lead;
-    return line.cell + boxes_.at(boxes_.columns, u32(column)).cell;
+    const u32 number = boxes_.spread(hash), line = boxes_.blocks.quotient(number);
+    const u64 lead = (fill_.origin.position + boxes_.line_positions.of(line)) & (per_block - 1);
+    const u64 column = (number - line * blocks) * per_block + value - lead;
+    return boxes_.line_cells.of(line) + boxes_.column_cells.of(u32(column));
   };
-  u64 best = 0;
-  for (const u64 apart : {along(walk.axes - 1), along(walk.axes - 2), per_block, 37 * per_block,
-                          11 * per_block, 3 * per_block, 23 * per_block}) {
-    if (apart < per_block || apart == best) continue;
+  u64 best = 1;
+  const auto consider = [&](u64 apart) {
+    if (!apart || 2 * apart > hashes || stores_.is_good()) return;
     spread_lanes(apart);
-    const Stores own = Stores::tried(fill_, box_.hashes, cell_of);
+    const Stores own = Stores::tried(fill_, hashes, cell_of, stores_);
     if (own < stores_) stores_ = own, best = apart;
-    if (stores_.is_good()) break;
+  };
+  consider(1);
+  for (const int axis : Axes::in(walk, box_.roles.of_box).first(2)) {
+    if (!(box_.roles.of_line >> axis & 1)) continue;
+    const u64 stride = walk.position_strides[axis];
+    consider(stride / per_block);
+    if (stride % per_block) consider(stride / per_block + 1), consider(stride);
+  }
+  consider(blocks);
+  for (const u64 lanes : {4, 8, 2, 16}) {
+    if (hashes / lanes > blocks) consider(hashes / lanes / blocks * blocks);
+    for (u64 less = 0; less < 4; ++less) consider(hashes / lanes - less);
   }
   spread_lanes(best);
 }
 
-// Neighbouring lanes take blocks that are so many positions apart.
 void BoxCut::spread_lanes(u64 apart) {
-  const u64 per_block = fill_.per_block;
-  const u64 rows = apart % per_block ? box_.hashes / apart * per_block
-                                     : box_.hashes * per_block / apart;
-  boxes_.spread_positions = u32(apart), boxes_.spread_hashes = u32(rows * apart / per_block);
-  boxes_.spread_rows = SmallDivisor::of(std::max<u64>(rows, 1));
+  boxes_.spread_apart = u32(apart), boxes_.spread_lanes = SmallDivisor::of(box_.hashes / apart);
 }
 
 RelayLaunch BoxCut::described() const {
   const Roles& roles = box_.roles;
   const Course& own = course_;
   Boxes boxes = boxes_;
-  boxes.pieces = {own.way * roles.section, u32(laps_.length * roles.section), u32(laps_.pieces)};
+  boxes.pieces = laps_.in_elements(own, roles.section);
   boxes.chain = u32(own.chain), boxes.slack = u32(own.slack), boxes.section = u32(roles.section);
   boxes.positions = u32(fill_.walk.position_strides[roles.way]);
   boxes.block_step = u32(own.step * fill_.walk.position_strides[roles.way] / fill_.per_block);
   boxes.run_length = u32(own.step * roles.section);
-  boxes.run_count = SmallDivisor::of(roles.runs);
+  boxes.run_count = u32(roles.runs);
   boxes.line_length = u32(roles.line * (roles.does_line_go_on() ? own.step : 1));
-  return laps_.launch("fill_boxes", own, stores_, cells_of(box_).bytes, boxes);
+  RelayLaunch launch = laps_.launch("fill_boxes", own, stores_, cells_of(box_).bytes, boxes);
+  const u64 period = boxes.pieces.way * own.chain;
+  launch.seams = laps_.seams(fill_, period, own.chain > 1 ? period : boxes.pieces.length);
+  return launch;
 }
 
 }  // namespace native::gpu

@@ -54,13 +54,14 @@ class BoxCut {
   bool are_ways_aligned(const Roles& roles) const;
   void weigh(const Box& box);
   Course course(const Box& box) const;
+  Splits splits_of(const Roles& roles) const;
   Cells cells_of(const Box& box) const;
   void describe_axes();
   void choose_lanes();
   void spread_lanes(u64 apart);
 
   const StridedFill& fill_;
-  const Chain chain_;
+  const Axes chain_;
   Box box_ = {};
   Course course_ = {};
   Laps laps_ = {};

@@ -48,6 +48,7 @@ Context::Context(Handle handle, u64 id, int gpu)
     : handle(handle), id(id), gpu(gpu),
       architecture(10 * attribute(gpu, compute_major) + attribute(gpu, compute_minor)),
       processors(attribute(gpu, processor_count)), shared_bytes(attribute(gpu, most_shared_bytes)),
+      memory_speed(2e3 * attribute(gpu, memory_kilohertz) * attribute(gpu, memory_bus_bits) / 8),
       ordering(handle), pool(ordering, total_bytes(gpu)), counters(ordering, total_bytes(gpu)) {}
 
 bool Context::is_primary() const { return has_active_primary(gpu) && primary(gpu) == handle; }

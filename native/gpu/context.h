@@ -13,6 +13,7 @@ class Context {
   const Handle handle;
   const u64 id;  // unlike the handle, it is never used again
   const int gpu, architecture, processors, shared_bytes;  // the last is for a thread block
+  const double memory_speed;  // in bytes a second, at most
   Ordering ordering;
   Pool pool, counters;  // see GpuQueue::counters
 

@@ -32,24 +32,24 @@ struct Team {
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
     const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    return (is_alone() ? 1 : hashers > 256 ? 1.015 : 1.035) + 0.1 * idle + (slots > 1 ? 0 : 0.11);
+    return (hashers > 256 ? 1 : 1.015) + 0.14 * idle + (slots > 1 ? 0 : 0.2);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
-  double time_to_hand_over() const { return (slots > 1 ? 0.26 : 0.05) * hashers; }
+  double time_to_hand_over() const { return (slots > 1 ? 0.5 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const double busy = double(round_up(count, 32) + round_up(count, 128)) / 2;
-    return busy + (double(hashes()) - busy) / slots + time_to_hand_over();
+    return busy + std::min(1.4 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
   }
 
   // From the end of a tile until the warps that copy have started on all of its runs.
   double time_to_copy(u64 runs) const {
     const u64 each = ceiling(32 * runs, threads(runs) - hashers);
-    return (slots > 1) * (550 + 45 * double(each)) * hashers / hashrand::Crew::most_hashers;
+    return (slots > 1) * (830 + 55 * double(each)) * hashers / hashrand::Crew::most_hashers;
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 2.2 : 0.7); }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.3 : 0.75); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.

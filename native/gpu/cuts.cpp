@@ -24,15 +24,6 @@ void launch_warps(const StridedFill& fill, const Kernel& kernel, u64 warps, cons
 
 }  // namespace
 
-Chain::Chain(const hashrand::Walk& walk) {
-  const u64 *const strides = walk.position_strides, *const end = strides + walk.axes;
-  for (u64 span = 1; length < int(walk.axes); span *= walk.shape[axes[length++]]) {
-    const u64* const next = std::find(strides, end, span);
-    if (next == end) return;
-    axes[length] = int(next - strides);
-  }
-}
-
 bool StridedFill::is_dense() const {
   u64 bytes = itemsize;
   for (u64 axis = walk.axes; axis--; bytes *= walk.shape[axis]) {

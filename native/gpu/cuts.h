@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "axes.h"
 #include "core/tuning.h"
 #include "gpu_queue.h"
 #include "kernels/tile_arguments.h"
@@ -19,13 +20,6 @@ inline constexpr u64 split_run_bytes = 128;
 constexpr u64 factor_to_align(u64 number, u64 unit) {
   return unit >> __builtin_ctzll(number | unit);
 }
-
-// The axes along which positions run on, with the fastest first.
-struct Chain {
-  int axes[hashrand::max_axes], length = 0;
-
-  explicit Chain(const hashrand::Walk& walk);
-};
 
 // A fill from a prepared sampler that is per block.
 struct StridedFill {
@@ -66,13 +60,6 @@ struct StridedFill {
   }
 
   double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
-
-  // With its position and addresses.
-  Unset<hashrand::Walk> whole_walk() const {
-    Unset<hashrand::Walk> whole;
-    plan.complete(whole.value, origin, pointers);
-    return whole;
-  }
 
   template <class Cut> Unset<hashrand::CutFill<Cut, Prepared>> argument(const Cut& cut) const {
     Unset<hashrand::CutFill<Cut, Prepared>> fill;

@@ -65,7 +65,8 @@ extern Driver cu;
 // From CUDA's documentation.
 enum Status { out_of_memory = 2, not_ready = 600, implicit_capture = 906 };
 enum DeviceAttribute {
-  processor_count = 16, compute_major = 75, compute_minor = 76, most_shared_bytes = 97,
+  processor_count = 16, memory_kilohertz = 36, memory_bus_bits = 37,
+  compute_major = 75, compute_minor = 76, most_shared_bytes = 97,
 };
 enum FunctionAttribute { most_dynamic_shared_bytes = 8 };
 enum PointerAttribute { pointer_context = 1, pointer_memory_type = 2, pointer_gpu = 9 };

@@ -70,8 +70,12 @@ Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices
 }
 
 Kernel fill_by_relay(const char* name, int engine, const Sampler& sampler, Storage dtype, int slots,
-                     bool swaps, const Layout& layout) {
-  return with(filling(name, name, engine, sampler, dtype).with({slots, swaps}), layout);
+                     bool swaps) {
+  return filling(name, name, engine, sampler, dtype).with({slots, swaps});
+}
+
+Kernel fill_seams(int engine, const Sampler& sampler, Storage dtype, const Layout& layout) {
+  return with(filling("fill_seams", "fill_seams", engine, sampler, dtype), layout);
 }
 
 Kernel fill_strips(int engine, const Sampler& sampler, Storage dtype, int spare, bool has_leads,

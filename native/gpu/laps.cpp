@@ -7,11 +7,11 @@ double time_of_a_block(const Course& course, const Laps& own) {
   const Team team = course.team;
   const double laps = double(own.laps), rounds = double(own.rounds);
   // Hashing and copying overlap, but less so if they take about as long.
-  const double copying = team.time_to_copy(course.runs) + (course.chain > 1 ? 400 : 100) / rounds;
-  const double tile = course.tile_time + 0.4 * std::max(copying - 0.65 * course.tile_time, 0.0);
+  const double copying = team.time_to_copy(course.runs) + 110 / rounds;
+  const double tile = course.tile_time + 0.3 * std::max(copying - 0.5 * course.tile_time, 0.0);
   const double set_ups = std::min(double(course.kinds) + course.unlike * laps, laps);
   return team.time_to_start() + double(own.length) * course.table_time +
-         set_ups * course.set_up_time + laps * (rounds * tile + 0.25 * team.hashers);
+         set_ups * course.set_up_time + laps * (rounds * tile + course.lap_time);
 }
 
 // Cuts the way into about so many pieces, for the fewest waves of thread blocks.
@@ -27,10 +27,11 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 most_apart = std::min(shared, room / together), laps = ceiling(shared, most_apart);
   const u64 apart = course.chain > 1 ? ceiling(shared, laps) : most_apart;
   Laps own = {length, pieces, rounds, laps, apart, apart * together};
-  const SplitTimes splits = SplitTimes::of(course, own);
-  own.sews = fill.is_dense() && (splits.sewn < splits.in_parts || course.chain > 1);
-  const double time = double(wave.as_long_as(own.blocks)) * time_of_a_block(course, own);
-  own.cost = fill.cost_of(time + (own.sews ? splits.sewn : splits.in_parts));
+  const double time = double(wave.as_long_as(own.blocks)) * time_of_a_block(course, own) *
+                      course.team.slowdown(wave);
+  const SplitTimes splits = SplitTimes::of(fill, course, own, time);
+  own.sews = splits.sewn < splits.in_parts;
+  own.cost = fill.cost_of(time + std::min(splits.sewn, splits.in_parts));
   return own;
 }
 
@@ -46,8 +47,8 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
   const u64 reach = std::min(most_tiles * course.step - course.slack, course.longest);
   if (reach < course.unit) return {};
   const Wave wave = team.wave(*fill.queue.context, course.runs, shared_bytes);
-  const double good =
-      fill.cost_of(1.02 * course.least_time() + double(wave.blocks) * team.time_to_start());
+  const double least = course.least_time() + double(wave.blocks) * team.time_to_start();
+  const double good = fill.cost_of(1.02 * team.slowdown(wave) * least);
   u64 pieces = ceiling(course.way, reach / course.unit * course.unit);
   Laps best = {};
   for (int tries = 8; tries-- && best.cost > good;) {
@@ -56,7 +57,6 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
     if (trial.rounds == 1 || course.unit == course.way) break;
     pieces = round_up((pieces + 1) * course.planes, wave.blocks) / course.planes;
   }
-  best.cost *= team.slowdown(wave);
   return best;
 }
 
@@ -65,7 +65,19 @@ hashrand::Crew Laps::crew(const Course& course) const {
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),
-          course.chain > 1 ? u32(laps) : 0, sews};
+          course.chain > 1 ? u32(laps) : 0, sews ? hashrand::sector_bytes - 1 : 0};
+}
+
+hashrand::Seams Laps::seams(const StridedFill& fill, u64 period, u64 each) const {
+  if (!sews) return {};
+  const u64 in_period = ceiling(period, each);
+  return {fill.walk.count / period * in_period + 1, period, each, in_period, divisor(in_period)};
+}
+
+hashrand::Pieces Laps::in_elements(const Course& course, u64 section) const {
+  const u64 last = course.way - (pieces - 1) * length;
+  return {course.way * section, u32(length * section), u32(last * section), u32(pieces),
+          divisor(pieces)};
 }
 
 }  // namespace native::gpu

@@ -19,7 +19,7 @@ struct Course {
   double unlike = 0;            // the share of laps that are each of a kind of their own
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
   u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
-  double tile_time = 0, set_up_time = 0;
+  double tile_time = 0, set_up_time = 0, lap_time = 0.2 * team.hashers;
   double table_time = 0;  // of a thread block, for each unit of a band's length
   Splits splits = {};
 
@@ -37,6 +37,12 @@ struct Laps {
   double cost = cannot;  // with that of idle processors
 
   static Laps of(const StridedFill& fill, const Course& course, u64 shared_bytes);
+
+  // If runs start every so many elements, and anew after each `period`.
+  hashrand::Seams seams(const StridedFill& fill, u64 period, u64 each) const;
+
+  // If a step along the way has `section` elements.
+  hashrand::Pieces in_elements(const Course& course, u64 section) const;
 
   template <class Cut>
   RelayLaunch launch(const char* kernel, const Course& course, Stores stores, u64 shared_bytes,

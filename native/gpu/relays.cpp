@@ -30,7 +30,8 @@ bool counters_share_upper_word(const StridedFill& fill) {
 struct Question {
   u64 context = 0, sampler = 0, engine = 0, dtype = 0, place_in_block = 0, place_in_sector = 0;
   struct { u64 length, position, out; } axes[max_axes] = {};
-  u64 settings[3] = {tuning.least_tiled, tuning.hashers, tuning.processors};
+  u64 settings[5] = {tuning.least_tiled, tuning.hashers, tuning.processors, tuning.strided_kernel,
+                     tuning.sews_seams};
 
   static Question of(const StridedFill& fill) {
     const hashrand::Walk& walk = fill.walk;
@@ -61,29 +62,30 @@ thread_local std::vector<Answer> answers;  // the oldest first
 
 }  // namespace
 
-void AxisOrder::apply(hashrand::Walk& sorted, const hashrand::Walk& walk) const {
-  for (int a = 0; a < count; ++a) {
-    sorted.shape[a] = walk.shape[axes[a]], sorted.divisors[a] = divisor(walk.shape[axes[a]]);
-    sorted.position_strides[a] = walk.position_strides[axes[a]];
-    sorted.out.strides[a] = walk.out.strides[axes[a]];
+void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& order) {
+  int a = order.length;
+  for (const int axis : order) {
+    sorted.shape[--a] = walk.shape[axis], sorted.divisors[a] = divisor(walk.shape[axis]);
+    sorted.position_strides[a] = walk.position_strides[axis];
+    sorted.out.strides[a] = walk.out.strides[axis];
   }
 }
 
 RelayCut::RelayCut(const StridedFill& fill) : fill_(fill) {
   if (fill.queue.context->architecture < 90 || fill.walk.gather.rows || fill.per_block == 1) return;
   if (!repays_a_search(fill) || !counters_share_upper_word(fill)) return;
-  switch (tuning.strided_kernel) {
-    case bands_only: search<BandCut>(); return;
-    case rings_only: search<RingCut>(); return;
-    case boxes_only: search<BoxCut>(); return;
-  }
   const Question question = Question::of(fill);
   for (const Answer& answer : answers) {
     if (!(answer.question == question)) continue;
     cost = answer.cost, launch_ = answer.launch;
     return;
   }
-  search<BandCut, BoxCut, RingCut>();
+  switch (tuning.strided_kernel) {
+    case bands_only: search<BandCut>(); break;
+    case rings_only: search<RingCut>(); break;
+    case boxes_only: search<BoxCut>(); break;
+    default: search<BandCut, BoxCut, RingCut>();
+  }
   if (answers.size() == most_answers) answers.erase(answers.begin());
   answers.push_back({question, cost, launch_});
 }
@@ -98,19 +100,23 @@ template <class... Cuts> void RelayCut::search() {
 
 void RelayCut::launch() const {
   const Plan& plan = fill_.plan;
-  const Kernel kernel =
-      kernels::fill_by_relay(launch_->kernel, fill_.origin.engine, *plan.sampler, plan.dtype,
-                             launch_->slots, launch_->swaps, layout_of(plan));
-  const SharingKernel sharing(fill_.queue, fill_.fitted(kernel), u32(launch_->threads),
+  const int engine = fill_.origin.engine;
+  const Kernel kernel = fill_.fitted(kernels::fill_by_relay(
+      launch_->kernel, engine, *plan.sampler, plan.dtype, launch_->slots, launch_->swaps));
+  if (const u64 count = launch_->seams.count * fill_.per_sector) {
+    const Kernel sewing = kernels::fill_seams(engine, *plan.sampler, plan.dtype, layout_of(plan));
+    fill_.queue.context->load({kernel, sewing}, fill_.queue.embedder);
+    const auto argument = fill_.argument(launch_->seams);
+    const u64 blocks = striding_blocks(*fill_.queue.context, ceiling(count, 2));
+    fill_.queue.launch(sewing, blocks, usual_threads, &argument);
+  }
+  const SharingKernel sharing(fill_.queue, kernel, u32(launch_->threads),
                               u32(launch_->shared_bytes));
   const auto start = [&](const auto& cut) {
     auto argument = fill_.argument(cut);
-    launch_->order.apply(argument->walk, fill_.walk);
-    hashrand::Crew& crew = argument->cut.crew;
-    for (hashrand::u8 a = 0; a < fill_.walk.axes; ++a) {
-      crew.axes_in_memory[launch_->order.count ? launch_->order.axes[a] : a] = a;
-    }
-    crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
+    static_assert(sizeof argument <= 4096, "the most that every driver passes to a kernel");
+    sort_axes(argument->walk, fill_.walk, launch_->order);
+    argument->cut.crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
     sharing.launch(launch_->blocks, &argument);
   };
   std::visit(start, launch_->cut);

@@ -8,12 +8,8 @@
 
 namespace native::gpu {
 
-// Of a kernel that has its own. It is empty for one that takes the axes as they are.
-struct AxisOrder {
-  hashrand::u8 axes[hashrand::max_axes], count;
-
-  void apply(hashrand::Walk& sorted, const hashrand::Walk& walk) const;
-};
+// Gives `sorted` the axes of `walk` in this order.
+void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& order);
 
 // It suits any fill of one layout that starts at the same place in a block and in a sector.
 struct RelayLaunch {
@@ -22,7 +18,8 @@ struct RelayLaunch {
   bool swaps;
   u64 blocks, threads, shared_bytes;
   std::variant<hashrand::Bands, hashrand::Rings, hashrand::Boxes> cut;
-  AxisOrder order = {};
+  hashrand::Seams seams = {};  // none if tiles store their own parts
+  Axes order = {};  // empty if the kernel takes the axes as they are
 };
 
 // The search can take as long as a fill, so a thread remembers the results of its last few.

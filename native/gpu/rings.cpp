@@ -9,13 +9,13 @@ using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
 constexpr u64 fewest_rows = 16;          // that repay working out where a column lies
-constexpr double along_slowdown = 0.07;  // such lanes meet in the banks of the targets' table
+constexpr double along_slowdown = 0.06;  // such lanes meet in the banks of the targets' table
 
 }  // namespace
 
 // The columns may be any number of the axes along which positions run on. A run may share all but
 // the last of those, or fewer.
-RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
+RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
   Roles roles;
   for (int last = 0; last < chain_.length; ++last) {
     roles.of_columns |= 1u << chain_.axes[last];
@@ -25,7 +25,9 @@ RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(fill.walk) {
       consider(roles, shared_axes);
     }
   }
-  if (cost < fill.to_beat) choose_lanes();
+  if (cost >= fill.to_beat) return;
+  describe_axes();
+  choose_lanes();
 }
 
 // A run has the axes that are dense in memory, up to one of the columns that it does not share.
@@ -44,6 +46,7 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
     }
   }
   if (shared_axes || bytes < 4 * sector_bytes || roles.rows < fewest_rows) return;
+  if ((roles.rows | roles.columns) >> 30) return;
   if (axis >= 0 && u64(walk.out.strides[axis]) == bytes) {
     roles.to_next = walk.position_strides[axis], roles.cycle = roles.to_next * walk.shape[axis];
     if (axis && roles.of_columns >> (axis - 1) & 1) {
@@ -58,7 +61,7 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
   roles.stores.slowdown += roles.do_lanes_go_along * along_slowdown;
-  roles.each_hash = 0.728 * roles.stores.slowdown +
+  roles.each_hash = 0.7 * roles.stores.slowdown +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
@@ -102,7 +105,7 @@ Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
   splits.on_way = 1 / double(apart * (rows.overlap ? rows.down : 1));
   const u64 between = rows.wraps ? roles.to_next_cycle : roles.to_next;
   splits.lag = between ? double(between - roles.group) / double(step) : cannot;
-  splits.abreast = rows.down, splits.looked_at = 1 / double(roles.group);
+  splits.abreast = rows.down;
   return splits;
 }
 
@@ -112,17 +115,13 @@ u64 RingCut::bytes_of_targets(u64 columns) const {
   return round_up(cells * sizeof(hashrand::u16), sizeof(Rings::Run));
 }
 
-// Of as many axes as it takes for that count not to fit, or of all.
-template <class Fits> u64 RingCut::rows_of_fastest_axes(const Roles& roles, Fits fits) const {
-  u64 rows = 1;
-  for (int axis = int(fill_.walk.axes); axis-- && fits(rows);) {
-    if (roles.of_rows >> axis & 1) rows *= fill_.walk.shape[axis];
-  }
-  return rows;
-}
-
+// The rows of as many of the fastest axes as it takes not to divide a tile's, or of all.
 u64 RingCut::period(const Roles& roles, const Rows& rows) const {
-  return rows_of_fastest_axes(roles, [&](u64 count) { return rows.own % count == 0; });
+  u64 count = 1;
+  for (const int axis : Axes::in(fill_.walk, roles.of_rows)) {
+    if (rows.own % count == 0) count *= fill_.walk.shape[axis];
+  }
+  return count;
 }
 
 // Tiles that have the whole of the fastest axes may be less full, but most of them lie alike.
@@ -134,7 +133,10 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
     if (const auto rows = share_rows(roles, most, whole)) consider(roles, team, blocks, *rows);
   };
   consider_whole();
-  rows_of_fastest_axes(roles, [&](u64 count) { return count < most && (whole = count); });
+  u64 count = 1;
+  for (const int axis : Axes::in(fill_.walk, roles.of_rows)) {
+    if (count < most) whole = count, count *= fill_.walk.shape[axis];
+  }
   if (whole > roles.layer_rows && whole < roles.rows && most < roles.rows) consider_whole();
 }
 
@@ -151,10 +153,10 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.kinds = rows.down > 1 ? 2 : per_block;
   const double crossings = 1 / double(period(roles, rows)) - 1 / double(roles.rows);  // of a row
   course.unlike = crossings * double(rows.hashed());
-  const double hashing = team.time_to_hash(hashes) + 1.5 * team.time_to_hand_over();
-  course.tile_time = roles.each_hash * hashing + 3 * double(runs_at_once);
-  course.set_up_time = 0.57 * double(team.hashes());
-  course.table_time = 1.5;
+  const double hashing = team.time_to_hash(hashes) + 0.5 * team.time_to_hand_over();
+  course.tile_time = roles.each_hash * hashing + 1.8 * double(runs_at_once);
+  course.set_up_time = 0.5 * double(team.hashes());
+  course.table_time = 1.35, course.lap_time = 0;
   course.splits = splits_of(roles, rows, step);
   if (!course.may_beat(fill_, cost)) return;
 
@@ -177,16 +179,34 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
     const Laps laps = Laps::of(fill_, course, ring * pitch + spare_targets + runs * each);
     if (laps.cost >= cost) return;
     Tile tile = {roles, blocks, rows, course, laps, ring, 1, pitch};
-    if (laps.laps > 1) {
-      const u64 end = laps.rounds * step;
-      const u64 last_due = (std::max(end - step, roles.delay) - roles.delay) / group;
-      tile.turns = roles.early_runs() + ceiling(end, group);
-      tile.loops = tile.turns / std::max(ring, tile.turns - last_due + runs_at_once);
-      if (!tile.loops || ring_bytes(tile) > most_cells || shared_bytes(tile) > room) continue;
-    }
+    if (laps.laps > 1 && !close_ring(tile)) continue;
+    if (ring_bytes(tile) > most_cells || shared_bytes(tile) > room) continue;
     cost = laps.cost, tile_ = tile;
     return;
   }
+}
+
+// The values that a lap hashes beside its runs need room too. If one thread hashes all those of a
+// row, it can write them over each other, and one run on either side will do.
+RingCut::Margins RingCut::margins(const Tile& tile) {
+  const u64 group = tile.roles.group, early = ceiling(tile.roles.delay, group);
+  const u64 reached = ceiling(tile.laps.rounds * tile.course.step, group);
+  if (tile.blocks > 1) return {early, reached};
+  return {std::min<u64>(early, 1), std::min(reached, tile.laps.length / group + 1)};
+}
+
+// The next lap's first tile must not reach the runs that the last one has still to copy.
+bool RingCut::close_ring(Tile& tile) {
+  const u64 least = tile.turns, step = tile.course.step, delay = tile.roles.delay;
+  const u64 last_due = (std::max((tile.laps.rounds - 1) * step, delay) - delay) / tile.roles.group;
+  const auto span = [&](u64 turns) { return turns + tile.course.runs - last_due; };
+  const auto [early, reached] = margins(tile);
+  tile.turns = early + reached;
+  tile.loops = tile.turns / std::max(least, span(tile.turns));
+  // One more loop may leave the ring's last runs unused.
+  const u64 loops = tile.loops + 1, shorter = std::max(least, ceiling(tile.turns, loops));
+  if (span(loops * shorter) <= shorter) tile.turns = loops * shorter, tile.loops = loops;
+  return tile.loops;
 }
 
 u64 RingCut::ring_bytes(const Tile& tile) { return ceiling(tile.turns, tile.loops) * tile.pitch; }
@@ -196,36 +216,41 @@ u64 RingCut::shared_bytes(const Tile& tile) const {
          tile.laps.length / tile.roles.group * sizeof(Rings::Run);
 }
 
-AxisOrder RingCut::sorted_axes() const {
+// The columns, the rows and the planes.
+Axes RingCut::sorted_axes() const {
   const Roles& roles = tile_.roles;
-  AxisOrder order = {};
-  const auto take = [&](int axis) { order.axes[order.count++] = hashrand::u8(axis); };
-  for (const u32 axes : {~(roles.of_rows | roles.of_columns), roles.of_rows}) {
-    for (int axis = 0; axis < int(fill_.walk.axes); ++axis) {
-      if (axes >> axis & 1) take(axis);
-    }
+  Axes order = chain_.first(__builtin_popcount(roles.of_columns));
+  for (const u32 set : {roles.of_rows, ~(roles.of_rows | roles.of_columns)}) {
+    for (const int axis : Axes::in(fill_.walk, set)) order.add(axis);
   }
-  for (int link = __builtin_popcount(roles.of_columns); link--;) take(chain_.axes[link]);
   return order;
+}
+
+void RingCut::describe_axes() {
+  const hashrand::Walk& walk = fill_.walk;
+  const Axes rows = Axes::in(walk, tile_.roles.of_rows);
+  const Axes columns = chain_.first(__builtin_popcount(tile_.roles.of_columns));
+  rings_.row_positions = rows.offsets<u64>(walk.shape, walk.position_strides);
+  rings_.row_outs = rows.offsets<u32>(walk.shape, walk.out.strides);
+  rings_.column_outs = columns.offsets<u64>(walk.shape, walk.out.strides);
 }
 
 // The search has only guessed which way lanes should go, and how they meet in the banks.
 void RingCut::choose_lanes() {
   Roles& roles = tile_.roles;
-  auto walk = fill_.whole_walk();
-  sorted_axes().apply(walk.value, fill_.walk);
   const u64 per_block = fill_.per_block, rows = tile_.rows.hashed();
-  const auto out_of = [&](u64 index) { return u64(walk->place<0>(index).out); };
+  const auto out_of = [&](u64 column) { return rings_.column_outs.of(u32(column)); };
   const auto tried = [&](bool go_along) {
     Stores stores = Stores::tried(fill_, tile_.course.hashes, [&](u64 hash, u64 value) {
       const u64 row = go_along ? hash / tile_.blocks : hash % rows;
       const u64 in_layer = row % roles.layer_rows;
-      const u64 lead = walk->place<0>(row * roles.columns).position % per_block;
+      const u64 lead = (fill_.origin.position + rings_.row_positions.of(u32(row))) % per_block;
       const u64 block = go_along ? hash % tile_.blocks : hash / rows;
       const u64 column = (block + 1) * per_block + value - lead, within = column % roles.group;
       return (row - in_layer) * roles.group * fill_.itemsize + column / roles.group * tile_.pitch +
-             out_of(in_layer * roles.columns + within) + out_of(column - within) % sector_bytes;
-    });
+             rings_.row_outs.of(u32(in_layer)) + out_of(within) +
+             out_of(column - within) % sector_bytes;
+    }, {});
     return stores.slowdown += go_along * along_slowdown, stores;
   };
   cost /= roles.stores.slowdown;
@@ -237,27 +262,32 @@ void RingCut::choose_lanes() {
 
 RelayLaunch RingCut::described() const {
   const auto& [roles, blocks, rows, own, laps, turns, loops, pitch] = tile_;
-  Rings rings = {};
-  rings.rows = roles.rows, rings.columns = roles.columns;
+  Rings rings = rings_;
+  rings.rows = u32(roles.rows), rings.columns = u32(roles.columns);
   rings.group = SmallDivisor::of(roles.group);
   rings.layer_rows = SmallDivisor::of(roles.layer_rows);
   rings.do_lanes_go_along = roles.do_lanes_go_along;
   rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.hashed());
   rings.turns = u32(turns), rings.loops = u32(loops);
-  rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last), rings.down = u32(rows.down);
+  rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last);
+  rings.down = u32(rows.down), rings.by_down = divisor(rows.down);
   rings.overlaps = rows.overlap, rings.hashed_rows = u32(rows.hashed());
-  rings.period = period(roles, rows), rings.by_period = divisor(rings.period);
+  rings.period = u32(period(roles, rows)), rings.by_period = divisor(rings.period);
   rings.blocks = u32(blocks), rings.width = u32(laps.length), rings.rounds = u32(laps.rounds);
-  rings.delay = u32(roles.delay), rings.early_runs = u32(roles.early_runs());
+  rings.delay = u32(roles.delay), rings.early_runs = u32(margins(tile_).early);
+  rings.last_run = u32(margins(tile_).reached - 1);
   rings.pitch = u32(pitch), rings.targets_at = u32(ring_bytes(tile_));
   rings.targets_step = u32(blocks * fill_.per_block * fill_.per_block * sizeof(hashrand::u16));
   if (rows.wraps) {
-    rings.to_next = roles.to_next, rings.cycle = roles.cycle, rings.by_cycle = divisor(roles.cycle);
+    rings.to_next = u32(roles.to_next), rings.cycle = u32(roles.cycle);
+    rings.by_cycle = divisor(roles.cycle);
   }
   rings.runs_at = u32(rings.targets_at + bytes_of_targets(laps.rounds * own.step));
 
   RelayLaunch launch = laps.launch("fill_rings", own, roles.stores, shared_bytes(tile_), rings);
   launch.order = sorted_axes();
+  const u64 period = roles.rows * roles.group * (rows.wraps ? roles.cycle / roles.to_next : 1);
+  launch.seams = laps.seams(fill_, period, rows.overlap ? period : rows.own * roles.group);
   return launch;
 }
 

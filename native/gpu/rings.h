@@ -26,8 +26,6 @@ class RingCut {
     bool do_lanes_go_along = false;
     Stores stores;
     double each_hash = 0;  // the time
-
-    u64 early_runs() const { return ceiling(delay, group); }
   };
 
   // How a plane's rows are shared out. A tile hashes `overlap` more than its own.
@@ -48,22 +46,28 @@ class RingCut {
     u64 turns, loops, pitch;
   };
 
+  // In runs, from the first of a band.
+  struct Margins { u64 early, reached; };
+
   void consider(Roles roles, u32 shared_axes);
   void consider(const Roles& roles, Team team, u64 blocks);
   void consider(const Roles& roles, Team team, u64 blocks, const Rows& rows);
   std::optional<Rows> share_rows(const Roles& roles, u64 most, u64 whole) const;
-  template <class Fits> u64 rows_of_fastest_axes(const Roles& roles, Fits fits) const;
   u64 period(const Roles& roles, const Rows& rows) const;
   static Splits splits_of(const Roles& roles, const Rows& rows, u64 step);
   u64 bytes_of_targets(u64 columns) const;
+  static Margins margins(const Tile& tile);
+  static bool close_ring(Tile& tile);
   static u64 ring_bytes(const Tile& tile);
   u64 shared_bytes(const Tile& tile) const;
-  AxisOrder sorted_axes() const;
+  Axes sorted_axes() const;
+  void describe_axes();
   void choose_lanes();
 
   const StridedFill& fill_;
-  const Chain chain_;
+  const Axes chain_;
   Tile tile_ = {};
+  hashrand::Rings rings_ = {};  // its axes
 };
 
 }  // namespace native::gpu

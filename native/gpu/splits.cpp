@@ -5,34 +5,65 @@
 namespace native::gpu {
 namespace {
 
-double time_of_one(double lag, bool is_in_step) {
-  return std::min(5.5 * (lag + (is_in_step ? 0.4 : 1.6)), 70.0);
-}
+constexpr double h100_speed = 3.35e12 / 132;  // of memory, for each processor
+constexpr double h100_memory_time = 0.93;     // for the bytes of a hash, if no sector is split
+constexpr double time_to_launch = 6e5;
+
+// On an H100, if its parts are so many of the largest tiles apart.
+double time_of_one(double lag) { return std::min(10 * lag + 2, 115.0); }
 
 // For each run of a plane.
 double ends_of(const Course& course, const Laps& laps) {
-  if (course.chain > 1) return 1 / double(course.chain) + 1 / double(laps.laps);
+  if (course.chain > 1) return 1 / double(course.chain);
   const u64 unit = course.splits.sound_unit;
   return unit && (laps.pieces == 1 || laps.length % unit == 0) ? 0 : double(laps.pieces);
 }
 
+// The share of bands after which kinds change otherwise than before.
+double unevenness(const StridedFill& fill, const Course& course, const Laps& laps) {
+  const Splits& splits = course.splits;
+  const u64 jump = splits.plane_stride - laps.pieces * laps.length * splits.way_stride;
+  const bool jumps = course.planes > 1 && jump & (fill.per_block - 1) && laps.apart % laps.pieces;
+  return (splits.uneven + jumps) / double(laps.pieces);
+}
+
+// Of memory, for each end of a band. A round takes `size` of the time of the largest tile.
+double time_at_ends(const StridedFill& fill, const Course& course, const Laps& laps, double size) {
+  const double lag = size * double(laps.rounds - 1);
+  const double drift = 1.8 + 0.3 * size * double(laps.laps * laps.rounds) *
+                                 (course.chain > 1 ? 1 : unevenness(fill, course, laps));
+  const double near = time_of_one(lag), far = time_of_one(lag + drift);
+  return laps.pieces > 1 ? far : near + (far - near) / double(course.splits.adjacent);
+}
+
+double time_on_way(const Course& course, const Laps& laps, double size) {
+  const Splits& splits = course.splits;
+  if (laps.laps > 1 && laps.apart < splits.abreast) return time_of_one(cannot);
+  const bool is_in_step = laps.laps == 1 || laps.apart % splits.abreast == 0;
+  return time_of_one(size * splits.lag + (is_in_step ? 1.5 : 10));
+}
+
 }  // namespace
 
-SplitTimes SplitTimes::of(const Course& course, const Laps& laps) {
-  const Splits& splits = course.splits;
-  const double planes = double(course.planes), way = planes * double(course.way);
-  const double at_ends = planes * double(splits.at_ends) * ends_of(course, laps);
-  const double on_way = way * splits.on_way;
+SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const Laps& laps,
+                          double time) {
+  const double planes = double(course.planes);
+  const double at_ends = planes * double(course.splits.at_ends) * ends_of(course, laps);
+  const double on_way = planes * double(course.way) * course.splits.on_way;
+  if (at_ends + on_way == 0) return {0, cannot};
 
-  // Thread blocks drift apart, so only within a band do the parts of a sector surely come close.
-  const double near = time_of_one(std::max(double(laps.rounds) - 2, 0.0), true);
-  const double far = std::max(near, 30.0);
-  const double each_end = laps.pieces > 1 ? far : near + (far - near) / double(splits.adjacent);
-  const double lag = laps.laps > 1 && laps.apart < splits.abreast ? cannot : splits.lag;
-  const double each_on_way = time_of_one(lag, laps.laps == 1 || laps.apart % splits.abreast == 0);
-
-  const double to_find = 2 * (double(laps.blocks * course.team.hashers) + way * splits.looked_at);
-  return {at_ends * each_end + on_way * each_on_way, 14 * at_ends + 25 * on_way + to_find};
+  const Context& context = *fill.queue.context;
+  const double speed = std::max(context.memory_speed / context.processors / h100_speed, 1.0);
+  const double size = double(course.hashes) / (6 * course.team.hashers);
+  const double reads = at_ends * time_at_ends(fill, course, laps, size) +
+                       on_way * time_on_way(course, laps, size);
+  // Arithmetic hides them for as long as memory would be idle.
+  const double writes = h100_memory_time * double(fill.walk.count / fill.per_block) / speed;
+  const double idle = fill.is_bound_by_memory() ? 0 : std::max(time - writes, 0.0);
+  const double in_parts = reads / speed - 0.85 * std::min(reads / speed, idle);
+  if (!fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
+  const double sewn = time_to_launch + 1.35 * double(fill.per_sector) * (at_ends + on_way);
+  return {tuning.sews_seams > 1 ? cannot : in_parts, sewn};
 }
 
 }  // namespace native::gpu

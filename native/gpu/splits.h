@@ -10,20 +10,24 @@ struct Course;
 struct Laps;
 
 struct Splits {
-  u64 at_ends = 0;       // of each band
-  u64 adjacent = 1;      // of its runs in memory, if the band is all of the way
-  u64 sound_unit = 0;    // if set, a way ends with a sector, and so does a multiple of this length
-  double on_way = 0;     // for each unit of its length,
-  double looked_at = 0;  // among so many runs
-  double lag = 0;        // the rounds between the parts of those,
-  u64 abreast = 1;       // if so many planes run side by side
+  u64 at_ends = 0;     // of each band
+  u64 adjacent = 1;    // of its runs in memory, if the band is all of the way
+  u64 sound_unit = 0;  // if set, a way ends with a sector, and so does a multiple of this length
+  double on_way = 0;   // for each unit of its length
+  double lag = 0;      // the rounds between the parts of those,
+  u64 abreast = 1;     // if so many planes run side by side
+
+  // Thread blocks sort their bands by kind, so they keep in step only while kinds change evenly.
+  u64 way_stride = 0, plane_stride = 0;  // in positions
+  double uneven = 0;                     // the share of planes after which they do not
 };
 
-// For a whole fill, if they are stored in parts, or as in seams.cuh.
+// What they add to a whole fill's `time`, if they are stored in parts, or by fill_seams.
 struct SplitTimes {
   double in_parts, sewn;
 
-  static SplitTimes of(const Course& course, const Laps& laps);
+  static SplitTimes of(const StridedFill& fill, const Course& course, const Laps& laps,
+                       double time);
 };
 
 }  // namespace native::gpu

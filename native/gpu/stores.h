@@ -11,7 +11,7 @@ struct Stores {
 
   // If a warp's store takes so many turns. The hashing hides most of the first few.
   static Stores of(double turns, bool swaps) {
-    return {swaps, 1 + 0.014 * (turns - 1) + 0.04 * std::max(turns - 3, 0.0) + 0.015 * swaps};
+    return {swaps, 1 + 0.021 * (turns - 1) + 0.035 * std::max(turns - 3, 0.0) + 0.038 * swaps};
   }
 
   // A guess for lanes that go along the fastest axis of the result, with blocks along `columns`.
@@ -23,34 +23,39 @@ struct Stores {
     return std::min(of(double(turns), false), of(std::max(double(turns) / 2, 1.0), true));
   }
 
-  // From a few warps of a tile, where cell_of(hash, value) is in bytes.
-  template <class CellOf> static Stores tried(const StridedFill& fill, u64 hashes, CellOf cell_of) {
-    const double turns = turns_of(fill, hashes, false, cell_of);
-    if (of(turns, false) < of(turns / 2, true)) return of(turns, false);
-    return std::min(of(turns, false), of(turns_of(fill, hashes, true, cell_of), true));
+  // The better of `best` and what a few warps of a tile show. cell_of(hash, value) is in bytes.
+  template <class CellOf>
+  static Stores tried(const StridedFill& fill, u64 hashes, CellOf cell_of, Stores best) {
+    for (const bool swaps : {false, true}) {
+      u32 turns = 0, warp = 0;
+      // It gives up once even fewer turns than it has seen would lose.
+      for (; warp < warps && of(std::max((turns + 1.0) / (warp + 1), 1.0), swaps) < best; ++warp) {
+        turns += turns_of(fill, u32(hashes / 32 * warp / warps * 32), warp, swaps, cell_of);
+      }
+      if (warp == warps) best = std::min(best, of(double(turns) / warps, swaps));
+    }
+    return best;
   }
 
-  bool is_good() const { return slowdown <= of(2.5, false).slowdown; }
+  bool is_good() const { return slowdown <= of(2, false).slowdown; }
   bool operator<(const Stores& other) const { return slowdown < other.slowdown; }
 
  private:
+  static constexpr u32 warps = 12;
+
   // A warp's store takes a turn for each word in its fullest bank.
   template <class CellOf>
-  static double turns_of(const StridedFill& fill, u64 hashes, bool swaps, CellOf cell_of) {
-    const u32 word_bytes = std::max(u32(fill.itemsize), 4u), banks = 128 / word_bytes, warps = 4;
-    u32 turns = 0;
-    for (u32 warp = 0; warp < warps; ++warp) {
-      const u32 first = u32(hashes / 32 * warp / warps * 32);
-      u32 counts[32] = {}, last_words[32];
-      for (u32 lane = 0; lane < banks; ++lane) {
-        const u32 value = u32(fill.per_block - 1) ^ (swaps && hashrand::Crew::swaps_in(lane));
-        const u32 word = u32(cell_of(first + lane, value)) / word_bytes, bank = word & (banks - 1);
-        counts[bank] += !counts[bank] || last_words[bank] != word;
-        last_words[bank] = word;
-      }
-      turns += *std::max_element(counts, counts + banks);
+  static u32 turns_of(const StridedFill& fill, u32 first, u32 store, bool swaps, CellOf cell_of) {
+    const u32 shift = fill.itemsize > 4 ? 3 : 2, banks = 128 >> shift;
+    u32 counts[32] = {}, last_words[32];
+    for (u32 lane = 0; lane < banks; ++lane) {
+      const bool is_swapped = swaps && hashrand::Crew::swaps_in(lane);
+      const u32 value = (store & u32(fill.per_block - 1)) ^ is_swapped;
+      const u32 word = u32(cell_of(first + lane, value)) >> shift, bank = word & (banks - 1);
+      counts[bank] += !counts[bank] || last_words[bank] != word;
+      last_words[bank] = word;
     }
-    return double(turns) / warps;
+    return *std::max_element(counts, counts + banks);
   }
 };
 

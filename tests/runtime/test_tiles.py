@@ -38,7 +38,7 @@ def each_kernel(request, tune):
     kernel, hashers = request.param
     tune(strided_kernel=KERNELS.index(kernel))
     if hashers:
-        tune(hashers=hashers, processors=3)
+        tune(hashers=hashers, processors=3, sews_seams=2)
 
 
 def drawing(method, parameters, dtype, engine="philox"):
@@ -150,13 +150,16 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         pytest.param("boxes", (29, 11, 405, 27), (3, 1, 0, 2), id="a chain of single tiles"),
         pytest.param("boxes", (7, 13, 33, 29, 27), (0, 4, 1, 3, 2), id="short chains"),
         pytest.param("boxes", (5, 9, 95, 23, 43), (1, 3, 0, 4, 2), id="parts that overlap"),
-        pytest.param("rings", (49, 25, 9, 41, 3), (3, 2, 4, 1, 0), id="short cycles, sewn"),
+        pytest.param("rings", (49, 25, 9, 41, 3), (3, 2, 4, 1, 0), id="short cycles"),
+        pytest.param("boxes", (9, 3, 95, 3, 35), (0, 4, 1, 3, 2), id="a lap for each tile"),
+        pytest.param("rings", (45, 243, 3, 31), (3, 0, 2, 1), id="margins that share runs"),
         pytest.param("rings", (207, 59, 7, 31), (1, 3, 2, 0), id="one band that wraps"),
         pytest.param("rings", (7, 5, 9, 455, 67), (4, 1, 3, 2, 0), id="bands across periods"),
     ],
 )
-def test_sectors_in_which_tiles_meet(draw, tune, kernel, shape, order):
-    tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3)
+@pytest.mark.parametrize("sews_seams", [0, 2], ids=["in parts", "sewn"])
+def test_sectors_in_which_tiles_meet(draw, tune, kernel, shape, order, sews_seams):
+    tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3, sews_seams=sews_seams)
     for position, skipped in ((0, 0), (1, 0), (2**35 + 2, 3)):
         assert_permuted_out_is_filled(draw, shape, order, position, skipped)
 
@@ -222,7 +225,7 @@ def test_every_sampler_in_strips_and_windows(case, tune):
     ("kernel", "shape"), [("bands", (33, 9001)), ("rings", (1001, 301)), ("boxes", (9001, 33))]
 )
 def test_every_sampler_in_tiles_that_are_copied(case, tune, kernel, shape):
-    tune(strided_kernel=KERNELS.index(kernel))
+    tune(strided_kernel=KERNELS.index(kernel), sews_seams=2)
     gpu, cpu = (Generator(5, device=device) for device in ("cuda", "cpu"))
     assert_transposes_match(case, gpu, cpu, [shape])
 

@@ -14,8 +14,9 @@ struct Divisor {
 
   // Of a number below 2^31, by one that is too.
   HASHRAND_FN u32 quotient(u32 number) const {
-    return multiply_high(number, u32(multiplier >> 32) + 1) >> shift;
+    return multiply_high(number, short_multiplier()) >> shift;
   }
+  HASHRAND_FN u32 short_multiplier() const { return u32(multiplier >> 32) + 1; }
 };
 
 }  // namespace hashrand
