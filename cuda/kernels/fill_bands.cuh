@@ -60,9 +60,12 @@ template <class Engine, class S, class Out, int Slots> struct BandFill {
       const u32 thread = unknown(hasher.thread), lead = lap.kind % per_block;
       Slot slots[Slots];
       u64 positions[Slots];
+      u32 own_rows[Slots];
       HASHRAND_UNROLL
-      for (u32 k = 0; k < Slots; ++k) slots[k] = slot(thread, k), positions[k] = lead;
-      bands.row_positions.add(positions, [&](u32 k) { return slots[k].row; });
+      for (u32 k = 0; k < Slots; ++k) {
+        slots[k] = slot(thread, k), own_rows[k] = slots[k].row, positions[k] = lead;
+      }
+      bands.row_positions.add(positions, own_rows);
       late = 0;
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {

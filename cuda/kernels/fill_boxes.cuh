@@ -37,17 +37,16 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
   }
 
   // A spare slot's columns are past the end of a line.
-  struct Slot {
-    u32 line, block;
-
-    __device__ __forceinline__ u32 column(u32 lead) const {
-      return block * per_block - lead % per_block;
-    }
-  };
+  struct Slot { u32 line, block; };
   __device__ __forceinline__ Slot slot(u32 thread, u32 k) const {
     const u32 number = boxes.spread(thread + k * boxes.crew.hashers);
     const u32 line = boxes.blocks.quotient(number), blocks = boxes.blocks.size;
     return {line, number < boxes.crew.hashes ? number - line * blocks : blocks + 1};
+  }
+
+  // Of a block of a line that starts at this position.
+  static __device__ __forceinline__ u32 first_column(u32 block, u32 position) {
+    return block * per_block - position % per_block;
   }
 
   // From `cells`. A box lies in the sectors of its buffer as it will in memory.
@@ -60,29 +59,28 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
     u32 targets[Slots * per_block];
     const auto set_up = [&](const Lap& lap) {
       const u32 thread = unknown(hasher.thread), spare = cells + boxes.spare + thread * unit;
-      Slot slots[Slots];
       u64 positions[Slots];
-      u32 line_cells[Slots], columns[Slots];
+      u32 lines[Slots], line_cells[Slots], last_columns[Slots];
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
-        slots[k] = slot(thread, k), positions[k] = lap.kind, line_cells[k] = cells;
+        const Slot own = slot(thread, k);
+        lines[k] = own.line, hasher.blocks[k] = own.block;
+        positions[k] = lap.kind, line_cells[k] = cells;
       }
-      const auto line_of = [&](u32 k) { return slots[k].line; };
-      boxes.line_positions.add(positions, line_of);
-      boxes.line_cells.add(line_cells, line_of);
+      boxes.line_positions.add(positions, lines);
+      boxes.line_cells.add(line_cells, lines);
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
-        hasher.blocks[k] = u32(positions[k] / per_block) + slots[k].block;
-        columns[k] = slots[k].column(positions[k]);
+        last_columns[k] = first_column(hasher.blocks[k], positions[k]) + per_block - 1;
+        hasher.blocks[k] += positions[k] / per_block;
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) targets[k * per_block + v] = line_cells[k];
       }
-      // There are too few registers to keep them all.
-      const auto column_of = [&](u32 i) { return unknown(columns[i / per_block]) + i % per_block; };
-      boxes.column_cells.add(targets, column_of);
+      boxes.column_cells.add<per_block>(targets, last_columns);
       HASHRAND_UNROLL
       for (u32 i = 0; i < Slots * per_block; ++i) {
-        targets[i] = unknown(column_of(i) < boxes.line_length ? targets[i] : spare);
+        const u32 column = unknown(last_columns[i / per_block]) - (per_block - 1 - i % per_block);
+        targets[i] = unknown(column < boxes.line_length ? targets[i] : spare);
       }
       hasher.order.apply(targets);
     };
@@ -158,7 +156,7 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
   __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
     const u64 first = first_of(lap.band) + round * boxes.run_length - lap.early * boxes.section;
     const Slot own = slot(thread, k);
-    const u32 column = own.column(lap.kind + boxes.line_positions.of(own.line)) + v;
+    const u32 column = first_column(own.block, lap.kind + boxes.line_positions.of(own.line)) + v;
     if (column >= boxes.line_length) return ~u64(0);
     return first + boxes.line_elements.of(own.line) + boxes.column_elements.of(column);
   }

@@ -98,7 +98,7 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
       in_layer[k] = rings.layer_rows.remainder(row);
       row_cells[k] = cells + (row - in_layer[k]) * rings.group.size * unit;
     }
-    rings.row_outs.add(row_cells, [&](u32 k) { return in_layer[k]; });
+    rings.row_outs.add(row_cells, in_layer);
     const auto set_up = [&](const Lap& lap) {
       const u32 thread = unknown(hasher.thread), first = lap.kind < per_block ? 0 : top(lap.band);
       const u64 before = lap.kind % per_block - rings.row_positions.of(first);
@@ -110,7 +110,7 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
         const Start start = start_of(first + own.row);
         rows[k] = start.row, blocks[k] = own.block, positions[k] = before + start.column;
       }
-      rings.row_positions.add(positions, [&](u32 k) { return rows[k]; });
+      rings.row_positions.add(positions, rows);
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
         const auto* const own = &targets[1 + blocks[k]].of_lead[positions[k] % per_block];

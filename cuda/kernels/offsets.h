@@ -14,17 +14,21 @@ template <class T> struct Offsets {
   u32 count;
   Carry carries[max_axes - 1];
 
-  // Adds that of number_of(i), which is below 2^31, to each sums[i].
-  template <int Count, class NumberOf>
-  HASHRAND_FN void add(T (&sums)[Count], NumberOf number_of) const {
+  // Adds those of `Length` consecutive numbers, up to each of `lasts`. The last is below 2^31.
+  template <int Length = 1, int Count>
+  HASHRAND_FN void add(T* sums, const u32 (&lasts)[Count]) const {
+    const auto back = [](int i) { return u32(Length - 1 - i % Length); };
     HASHRAND_UNROLL
-    for (int i = 0; i < Count; ++i) sums[i] += u32(number_of(i)) * stride;
+    for (int i = 0; i < Count * Length; ++i) sums[i] += (lasts[i / Length] - back(i)) * stride;
     HASHRAND_NO_UNROLL
     for (u32 c = 0; c < count; ++c) {
       const Carry carry = carries[c];
       HASHRAND_UNROLL
-      for (int i = 0; i < Count; ++i) {
-        sums[i] += (multiply_high(u32(number_of(i)), carry.multiplier) >> carry.shift) * carry.jump;
+      for (int i = 0; i < Count * Length; ++i) {
+        // To subtract first would keep a register for each number.
+        const u64 multiplier = carry.multiplier;
+        const u64 product = lasts[i / Length] * multiplier - back(i) * multiplier;
+        sums[i] += (u32(product >> 32) >> carry.shift) * carry.jump;
       }
     }
   }

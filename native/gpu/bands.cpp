@@ -34,7 +34,7 @@ void BandCut::consider(Team team) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.tile_time = 0.722 * stores_.slowdown * team.time_to_hash(hashes);
+  course.tile_time = 0.695 * stores_.slowdown * team.time_to_hash(hashes);
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;

@@ -8,7 +8,9 @@ using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
 BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
-  search();
+  search(1);
+  // Small tiles take long to hand over. Few layouts have no others, so only those search again.
+  if (std::min(cost, fill.to_beat) > 1) search(2);
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
@@ -16,24 +18,36 @@ BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fil
 }
 
 // The way may be any axis that memory runs on along, and a line as many axes as there is room for.
-void BoxCut::search() {
+void BoxCut::search(u64 abreast) {
   const hashrand::Walk& walk = fill_.walk;
-  const u64 room = hashrand::Crew::most_hashers * (fill_.slots() + 1) * fill_.per_block;
+  const u64 room = hashrand::Crew::most_hashers * 2 * fill_.slots() * fill_.per_block;
   u32 faster = 0;
   u64 section = 1;
   for (int way = int(walk.axes); way-- && section <= room; section *= walk.shape[way]) {
     if (u64(walk.out.strides[way]) != section * fill_.itemsize) return;
     u32 of_box = faster |= 1u << way;
     bool is_whole = false;
-    consider(way, of_box, is_whole, {});
+    consider_abreast(way, of_box, is_whole, abreast);
     for (int link = 0; link < chain_.length; ++link) {
-      const u32 bit = 1u << chain_.axes[link];
-      if (!(of_box & bit)) consider_parts(way, of_box | bit, is_whole, chain_.axes[link]);
-      if (is_whole || !(of_box & bit)) consider(way, of_box |= bit, is_whole, {});
-      is_whole |= chain_.axes[link] == way;
+      const int axis = chain_.axes[link];
+      const u32 bit = 1u << axis;
+      if (!(of_box & bit) && abreast == 1) consider_parts(way, of_box | bit, is_whole, axis);
+      if (is_whole || !(of_box & bit)) consider_abreast(way, of_box |= bit, is_whole, abreast);
+      is_whole |= axis == way;
       if (is_whole && section * walk.shape[way] > room) break;
     }
   }
+}
+
+// A box has so many planes of the longest axis that it would otherwise lack.
+void BoxCut::consider_abreast(int way, u32 of_box, bool is_whole, u64 abreast) {
+  if (abreast == 1) return consider(way, of_box, is_whole, {});
+  const u64* const shape = fill_.walk.shape;
+  const Axes others = Axes::in(fill_.walk, ~of_box);
+  const auto is_shorter = [&](int one, int other) { return shape[one] < shape[other]; };
+  const auto longest = std::max_element(others.begin(), others.end(), is_shorter);
+  if (longest == others.end() || shape[*longest] <= abreast) return;
+  consider(way, of_box | 1u << *longest, is_whole, {*longest, abreast});
 }
 
 // A short line wastes much of its first and last blocks. Only a long fill repays this search.
@@ -70,11 +84,12 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole, Part part) {
   Roles restless = roles;
   if (!is_whole) restless.lead = fill_.most_lead(of_whole_axes & ~(1u << way));
   const bool may_chain = chain_of(roles) > 1 && !are_ways_aligned(roles);
-  for_each_team(fill_, [&](Team team) {
+  const auto consider_team = [&](Team team) {
     if (roles.runs > team.most_runs()) return;
     if (consider(roles, team, alike)) consider(restless, team, unlike);
     if (may_chain) consider(restless, team, chained);
-  });
+  };
+  for_each_team(fill_, consider_team, true);
 }
 
 // How many planes follow each other in memory, if a band can start early along its lines.
@@ -147,8 +162,8 @@ Course BoxCut::course(const Box& box) const {
   const double runs = double(roles.runs);
   const double copying =
       fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.8 * runs;
-  own.tile_time = 0.72 * box.team.time_to_hash(box.hashes) + copying;
-  own.set_up_time = 0.25 * double(box.team.hashes());
+  own.tile_time = 0.695 * box.team.time_to_hash(box.hashes) + copying;
+  own.set_up_time = 0.35 * double(box.team.hashes());
   own.splits = splits_of(roles);
   return own;
 }

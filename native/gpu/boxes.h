@@ -13,7 +13,7 @@ class BoxCut {
   RelayLaunch described() const;
 
  private:
-  // A box may have only so much of a line's slowest axis.
+  // A box may have only so much of a line's slowest axis, or of one that picks its lines.
   struct Part { int axis = -1; u64 extent = 0; };
 
   // The part that each axis plays. Sets have a bit for each.
@@ -45,7 +45,8 @@ class BoxCut {
   // In bytes of shared memory. Each thread has a spare cell for the values that are not wanted.
   struct Cells { u64 strides[hashrand::max_axes], spare, buffer_bytes, bytes; };
 
-  void search();
+  void search(u64 abreast);
+  void consider_abreast(int way, u32 of_box, bool is_whole, u64 abreast);
   void consider_parts(int way, u32 of_box, bool is_whole, int axis);
   void consider(int way, u32 of_box, bool is_whole, Part part);
   bool consider(const Roles& roles, Team team, Gait gait);

@@ -32,37 +32,43 @@ struct Team {
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
     const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    return (hashers > 256 ? 1 : 1.015) + 0.14 * idle + (slots > 1 ? 0 : 0.2);
+    return (hashers > 256 ? 1 : 1.015) + 0.125 * idle + (slots > 1 ? 0 : 0.25);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
-  double time_to_hand_over() const { return (slots > 1 ? 0.5 : 0.05) * hashers; }
+  double time_to_hand_over() const { return (slots > 1 ? 0.72 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
-    const double busy = double(round_up(count, 32) + round_up(count, 128)) / 2;
-    return busy + std::min(1.4 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
+    const double busy = double(round_up(count, 32));
+    return busy + std::min(1.15 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
   }
 
   // From the end of a tile until the warps that copy have started on all of its runs.
   double time_to_copy(u64 runs) const {
     const u64 each = ceiling(32 * runs, threads(runs) - hashers);
-    return (slots > 1) * (830 + 55 * double(each)) * hashers / hashrand::Crew::most_hashers;
+    return (slots > 1) * (900 + 53 * double(each)) * hashers / hashrand::Crew::most_hashers;
   }
 
   double time_to_start() const { return double(hashes()) * (is_alone() ? 1.3 : 0.75); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.
-template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {
+template <class Visit>
+void for_each_team(const StridedFill& fill, Visit visit, bool may_be_largest = false) {
   const u32 usual = fill.slots();
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
-  const u32 most_slots = usual * (fill.walk.count >= 64 * tuning.least_tiled ? 7 : 5) / 4;
+  const bool is_longest = fill.walk.count >= 64 * tuning.least_tiled;
+  const u32 most_slots = usual * (is_longest ? 7 : 5) / 4;
   for (const u32 hashers : {768, 384, 640, 256}) {
     if (tuning.hashers && hashers != tuning.hashers) continue;
     for (u32 slots = most_slots; slots >= usual; --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
     }
   }
+  // It is a register short, and shared memory holds only some of its tiles.
+  const Team largest = {hashrand::Crew::most_hashers, 8};
+  const bool is_allowed = !tuning.hashers || tuning.hashers == largest.hashers;
+  if (may_be_largest && is_longest && usual == 4 && is_allowed) visit(largest);
 }
 
 }  // namespace native::gpu

@@ -7,8 +7,8 @@ double time_of_a_block(const Course& course, const Laps& own) {
   const Team team = course.team;
   const double laps = double(own.laps), rounds = double(own.rounds);
   // Hashing and copying overlap, but less so if they take about as long.
-  const double copying = team.time_to_copy(course.runs) + 110 / rounds;
-  const double tile = course.tile_time + 0.3 * std::max(copying - 0.5 * course.tile_time, 0.0);
+  const double copying = team.time_to_copy(course.runs) + 150 / rounds;
+  const double tile = course.tile_time + 0.36 * std::max(copying - 0.54 * course.tile_time, 0.0);
   const double set_ups = std::min(double(course.kinds) + course.unlike * laps, laps);
   return team.time_to_start() + double(own.length) * course.table_time +
          set_ups * course.set_up_time + laps * (rounds * tile + course.lap_time);

@@ -19,7 +19,7 @@ struct Course {
   double unlike = 0;            // the share of laps that are each of a kind of their own
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
   u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
-  double tile_time = 0, set_up_time = 0, lap_time = 0.2 * team.hashers;
+  double tile_time = 0, set_up_time = 0, lap_time = 0.16 * team.hashers;
   double table_time = 0;  // of a thread block, for each unit of a band's length
   Splits splits = {};
 

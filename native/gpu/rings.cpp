@@ -9,7 +9,7 @@ using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
 constexpr u64 fewest_rows = 16;          // that repay working out where a column lies
-constexpr double along_slowdown = 0.06;  // such lanes meet in the banks of the targets' table
+constexpr double along_slowdown = 0.085;  // such lanes meet in the banks of the targets' table
 
 }  // namespace
 
@@ -61,7 +61,7 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
   roles.stores.slowdown += roles.do_lanes_go_along * along_slowdown;
-  roles.each_hash = 0.7 * roles.stores.slowdown +
+  roles.each_hash = 0.713 * roles.stores.slowdown +
                     (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
@@ -77,11 +77,13 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
 
 // A tile has a multiple of `whole` rows, and so of layers. Unless they end with a sector, it hashes
 // the rows that complete one too, where that costs less than to write the sector in parts.
-std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most, u64 whole) const {
+std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most, u64 whole,
+                                                 bool may_overlap) const {
   const u64 gap = fill_.per_sector - 1, layer = roles.layer_rows * roles.group;
   u64 unit = whole * factor_to_align(whole * roles.group, fill_.per_sector);
   u64 overlap = std::min(gap, ceiling(gap, layer) * roles.layer_rows);
-  const bool is_overlap_cheap = overlap * roles.group * fill_.itemsize <= split_run_bytes;
+  const bool is_overlap_cheap =
+      may_overlap && overlap * roles.group * fill_.itemsize <= split_run_bytes;
   const bool is_aligned =
       roles.are_runs_aligned && most >= unit && most % unit < overlap + whole;
   if (!is_aligned) unit = whole;
@@ -99,13 +101,17 @@ std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most, u
 }
 
 Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
+  const auto lag_of = [&](u64 columns) { return double(columns - roles.group) / double(step); };
   Splits splits;
+  splits.abreast = rows.down;
+  const double to_next = roles.to_next ? lag_of(roles.to_next) : cannot;
+  splits.lone_runs = std::min(to_next / 8, 1.0) / double(roles.group * rows.down);
   if (!rows.has_ends) return splits;
   const u64 apart = roles.group * (rows.wraps ? roles.cycle / roles.to_next : 1);
   splits.on_way = 1 / double(apart * (rows.overlap ? rows.down : 1));
-  const u64 between = rows.wraps ? roles.to_next_cycle : roles.to_next;
-  splits.lag = between ? double(between - roles.group) / double(step) : cannot;
-  splits.abreast = rows.down;
+  const u64 last = roles.cycle - roles.to_next, next = roles.to_next_cycle;
+  const u64 to_next_cycle = std::max(last, next) - std::min(last, next);
+  splits.lag = !rows.wraps ? to_next : next ? double(to_next_cycle) / double(step) : cannot;
   return splits;
 }
 
@@ -130,7 +136,12 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   if (ceiling(blocks * fill_.per_block, roles.group) > team.most_runs()) return;
   u64 whole = roles.layer_rows;
   const auto consider_whole = [&] {
-    if (const auto rows = share_rows(roles, most, whole)) consider(roles, team, blocks, *rows);
+    for (const bool may_overlap : {true, false}) {
+      const auto rows = share_rows(roles, most, whole, may_overlap);
+      if (rows) consider(roles, team, blocks, *rows);
+      // An overlap takes a whole layer of shared memory, however few of its rows it hashes.
+      if (roles.layer_rows < fewest_rows) break;
+    }
   };
   consider_whole();
   u64 count = 1;
@@ -153,10 +164,9 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.kinds = rows.down > 1 ? 2 : per_block;
   const double crossings = 1 / double(period(roles, rows)) - 1 / double(roles.rows);  // of a row
   course.unlike = crossings * double(rows.hashed());
-  const double hashing = team.time_to_hash(hashes) + 0.5 * team.time_to_hand_over();
-  course.tile_time = roles.each_hash * hashing + 1.8 * double(runs_at_once);
-  course.set_up_time = 0.5 * double(team.hashes());
-  course.table_time = 1.35, course.lap_time = 0;
+  course.tile_time = roles.each_hash * team.time_to_hash(hashes) + 1.8 * double(runs_at_once);
+  course.set_up_time = 0.47 * double(team.hashes());
+  course.table_time = 1.7, course.lap_time = 0;
   course.splits = splits_of(roles, rows, step);
   if (!course.may_beat(fill_, cost)) return;
 

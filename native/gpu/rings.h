@@ -52,7 +52,7 @@ class RingCut {
   void consider(Roles roles, u32 shared_axes);
   void consider(const Roles& roles, Team team, u64 blocks);
   void consider(const Roles& roles, Team team, u64 blocks, const Rows& rows);
-  std::optional<Rows> share_rows(const Roles& roles, u64 most, u64 whole) const;
+  std::optional<Rows> share_rows(const Roles& roles, u64 most, u64 whole, bool may_overlap) const;
   u64 period(const Roles& roles, const Rows& rows) const;
   static Splits splits_of(const Roles& roles, const Rows& rows, u64 step);
   u64 bytes_of_targets(u64 columns) const;

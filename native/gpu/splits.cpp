@@ -7,10 +7,10 @@ namespace {
 
 constexpr double h100_speed = 3.35e12 / 132;  // of memory, for each processor
 constexpr double h100_memory_time = 0.93;     // for the bytes of a hash, if no sector is split
-constexpr double time_to_launch = 6e5;
+constexpr double time_to_launch = 7e5;
 
 // On an H100, if its parts are so many of the largest tiles apart.
-double time_of_one(double lag) { return std::min(10 * lag + 2, 115.0); }
+double time_of_one(double lag) { return std::min(8 * lag, 115.0); }
 
 // For each run of a plane.
 double ends_of(const Course& course, const Laps& laps) {
@@ -29,9 +29,9 @@ double unevenness(const StridedFill& fill, const Course& course, const Laps& lap
 
 // Of memory, for each end of a band. A round takes `size` of the time of the largest tile.
 double time_at_ends(const StridedFill& fill, const Course& course, const Laps& laps, double size) {
-  const double lag = size * double(laps.rounds - 1);
-  const double drift = 1.8 + 0.3 * size * double(laps.laps * laps.rounds) *
-                                 (course.chain > 1 ? 1 : unevenness(fill, course, laps));
+  const double lag = size * double(laps.rounds + 1);
+  const double drift = 0.3 * size * double(laps.laps * laps.rounds) *
+                       (course.chain > 1 ? 1 : unevenness(fill, course, laps));
   const double near = time_of_one(lag), far = time_of_one(lag + drift);
   return laps.pieces > 1 ? far : near + (far - near) / double(course.splits.adjacent);
 }
@@ -40,7 +40,7 @@ double time_on_way(const Course& course, const Laps& laps, double size) {
   const Splits& splits = course.splits;
   if (laps.laps > 1 && laps.apart < splits.abreast) return time_of_one(cannot);
   const bool is_in_step = laps.laps == 1 || laps.apart % splits.abreast == 0;
-  return time_of_one(size * splits.lag + (is_in_step ? 1.5 : 10));
+  return time_of_one(1.4 * size * splits.lag + (is_in_step ? 1 : 15));
 }
 
 }  // namespace
@@ -50,20 +50,23 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double planes = double(course.planes);
   const double at_ends = planes * double(course.splits.at_ends) * ends_of(course, laps);
   const double on_way = planes * double(course.way) * course.splits.on_way;
-  if (at_ends + on_way == 0) return {0, cannot};
 
   const Context& context = *fill.queue.context;
   const double speed = std::max(context.memory_speed / context.processors / h100_speed, 1.0);
-  const double size = double(course.hashes) / (6 * course.team.hashers);
-  const double reads = at_ends * time_at_ends(fill, course, laps, size) +
-                       on_way * time_on_way(course, laps, size);
-  // Arithmetic hides them for as long as memory would be idle.
   const double writes = h100_memory_time * double(fill.walk.count / fill.per_block) / speed;
+  // Arithmetic hides memory's other work for as long as memory would be idle.
   const double idle = fill.is_bound_by_memory() ? 0 : std::max(time - writes, 0.0);
-  const double in_parts = reads / speed - 0.85 * std::min(reads / speed, idle);
-  if (!fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
-  const double sewn = time_to_launch + 1.35 * double(fill.per_sector) * (at_ends + on_way);
-  return {tuning.sews_seams > 1 ? cannot : in_parts, sewn};
+  const auto shown = [&](double work) {
+    return work / speed - 0.95 * std::min(work / speed, idle);
+  };
+
+  const double size = double(course.hashes) / (6 * course.team.hashers);
+  const double scattering = 7 * planes * double(course.way) * course.splits.lone_runs;
+  const double in_parts = shown(scattering + at_ends * time_at_ends(fill, course, laps, size) +
+                                on_way * time_on_way(course, laps, size));
+  if (at_ends + on_way == 0 || !fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
+  const double sewing = time_to_launch + double(fill.per_sector) * (at_ends + on_way);
+  return {tuning.sews_seams > 1 ? cannot : in_parts, shown(scattering) + sewing};
 }
 
 }  // namespace native::gpu

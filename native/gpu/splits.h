@@ -17,6 +17,9 @@ struct Splits {
   double lag = 0;      // the rounds between the parts of those,
   u64 abreast = 1;     // if so many planes run side by side
 
+  // For each unit of a band's length, the runs whose neighbours in memory are written much later.
+  double lone_runs = 0;
+
   // Thread blocks sort their bands by kind, so they keep in step only while kinds change evenly.
   u64 way_stride = 0, plane_stride = 0;  // in positions
   double uneven = 0;                     // the share of planes after which they do not

@@ -11,7 +11,7 @@ struct Stores {
 
   // If a warp's store takes so many turns. The hashing hides most of the first few.
   static Stores of(double turns, bool swaps) {
-    return {swaps, 1 + 0.021 * (turns - 1) + 0.035 * std::max(turns - 3, 0.0) + 0.038 * swaps};
+    return {swaps, 1 + 0.027 * (turns - 1) + 0.03 * std::max(turns - 3, 0.0) + 0.036 * swaps};
   }
 
   // A guess for lanes that go along the fastest axis of the result, with blocks along `columns`.
