@@ -87,7 +87,7 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
 
     u32 buffer = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
-      const u32 cell = first_cell(buffer, u32(lap.out) + round * boxes.run_length * unit);
+      const u32 cell = first_cell(buffer, u32(lap.out) + round * (boxes.run_length * unit));
       hasher.hash(lap, round, boxes.block_step, [&](u32 k, auto& values) {
         HASHRAND_UNROLL
         for (u32 v = 0; v < per_block; ++v) {

@@ -72,8 +72,8 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
       // The first blocks' values may come before the band, and so in runs before its first.
       const u32 column = i + per_block * (group - 1), within = rings.group.remainder(column);
       const u32 run = rings.group.quotient(column) - per_block;
-      const i32 kept = min(i32(run), i32(rings.last_run)) + rings.early_runs;
-      const u32 turn = max(kept, 0) * rings.loops % rings.turns;
+      const i32 place = min(i32(run), i32(rings.last_run)) + rings.early_runs;
+      const u32 turn = max(place, 0) * rings.loops % rings.turns;
       const u64 out = rings.column_outs.of(left + run * group);
       const u32 cell = turn / rings.loops * rings.pitch + u32(out) % sector_bytes;
       const u16 target = u16((cell + u32(rings.column_outs.of(within))) / unit);
@@ -120,8 +120,9 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
     };
 
     const u32 last = unknown(hasher.thread + (Slots - 1) * rings.crew.hashers);
-    const auto& order = hasher.order;
-    const u32 pickers[] = {unit << 8 * order.value_at(0), unit << 8 * order.value_at(1)};
+    u32 pickers[] = {unit, unit << 8};
+    hasher.order.apply(pickers);
+    if (hasher.order.swaps) pickers[0] = kept(pickers[0]), pickers[1] = kept(pickers[1]);
     u32 moved = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
       const u32 shift = u32(lap.out) % sector_bytes;

@@ -32,6 +32,9 @@ template <class T> __device__ __forceinline__ T from_lane(T value, u32 lane) {
   return bit_cast<T>(parts);
 }
 
+// The same value, which the assembler must keep. It would else work it out again in each round.
+__device__ __forceinline__ u32 kept(u32 value) { return from_lane(value, threadIdx.x); }
+
 // How many of these lanes come before this one.
 __device__ __forceinline__ u32 rank_among(u32 lanes) {
   return __popc(lanes & ((1u << threadIdx.x % 32) - 1));

@@ -1,7 +1,7 @@
 // The bands that a thread block of fill_bands, fill_rings or fill_boxes takes, one after another.
 #pragma once
 
-#include "grid.cuh"
+#include "block_values.cuh"
 #include "tile_arguments.h"
 
 namespace hashrand {
@@ -19,11 +19,10 @@ struct Lap {
 struct LapList {
   struct alignas(16) Entry { u64 out; u32 block, packed; };
 
-  u32 first_band, apart, count;
+  u32 first_band, apart, count, entries;  // the last is an address in shared memory
 
-  static __device__ __forceinline__ Entry& entry(u32 number) {
-    __shared__ Entry entries[most_band_tiles];
-    return entries[number];
+  __device__ __forceinline__ Entry& entry(u32 number) const {
+    return shared_at<Entry>(entries)[number];
   }
 
   // Lists part.lap(band): in order if they are neighbours, else each kind together. It is ready
@@ -34,13 +33,15 @@ struct LapList {
     const u32 apart = crew.in_a_row ? 1 : crew.apart, left = (crew.bands - 1 - first) / apart + 1;
     // The shuffles in here show the compiler what is uniform.
     const u32 count = from_lane(crew.in_a_row ? lesser(left, crew.in_a_row) : left, 0);
-    const LapList list = {first, apart, count};
+    __shared__ Entry entries[most_band_tiles];
+    const u32 address = from_lane(u32(__cvta_generic_to_shared(entries)), 0);
+    const LapList list = {first, apart, count, address};
     const bool has_lap = threadIdx.x < count;
     Entry own = {};
     if (has_lap) {
       const Lap lap = part.lap(first + threadIdx.x * apart);
       own = {lap.out, lap.block, lap.early << 28 | lap.kind << 16 | lap.rounds << 8 | threadIdx.x};
-      entry(threadIdx.x) = own;
+      list.entry(threadIdx.x) = own;
     }
     if (count > 2 && !crew.in_a_row) list.sort<PerBlock>(own);
     return list;

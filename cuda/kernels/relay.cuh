@@ -72,7 +72,8 @@ using AnyAxes = Layout<0, sizeof(u64), false, false>;
 // Odd lengths can put the first values of all blocks in a quarter of the banks. With `Swaps`, half
 // of the lanes store the values of each pair the other way round.
 template <int Swaps> struct StoreOrder {
-  const bool is_swapped = Swaps && Crew::swaps_in(threadIdx.x);
+  static constexpr bool swaps = Swaps;
+  const bool is_swapped = Swaps && kept(Crew::swaps_in(threadIdx.x));
 
   __device__ __forceinline__ u32 value_at(u32 turn) const { return turn ^ is_swapped; }
 
@@ -160,8 +161,7 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   const Relay relay = Relay::make(crew.hashers);
   const LapList laps = LapList::make<values_per_block<S>>(crew, part);
   auto lookup = SharedLookup<typename S::Table>::load();
-  // Without the shuffle, each round might work it out again.
-  if constexpr (has_cubics<typename S::Table>) lookup.base = from_lane(lookup.base, threadIdx.x);
+  if constexpr (has_cubics<typename S::Table>) lookup.base = kept(lookup.base);
   __syncthreads();
   const u32 first = from_lane(threadIdx.x, 0);  // which shows the compiler that it is uniform
   if (first >= crew.hashers) {

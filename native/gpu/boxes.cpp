@@ -14,7 +14,8 @@ BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fil
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
-  cost *= stores_.slowdown;
+  course_.tile_time *= stores_.slowdown;
+  laps_ = Laps::of(fill, course_, cells_of(box_).bytes), cost = laps_.cost;
 }
 
 // The way may be any axis that memory runs on along, and a line as many axes as there is room for.
@@ -163,7 +164,7 @@ Course BoxCut::course(const Box& box) const {
   const double copying =
       fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.8 * runs;
   own.tile_time = 0.695 * box.team.time_to_hash(box.hashes) + copying;
-  own.set_up_time = 0.35 * double(box.team.hashes());
+  own.set_up_time = 0.42 * double(box.team.hashes());
   own.splits = splits_of(roles);
   return own;
 }

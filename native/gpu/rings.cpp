@@ -166,7 +166,7 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.unlike = crossings * double(rows.hashed());
   course.tile_time = roles.each_hash * team.time_to_hash(hashes) + 1.8 * double(runs_at_once);
   course.set_up_time = 0.47 * double(team.hashes());
-  course.table_time = 1.7, course.lap_time = 0;
+  course.table_time = 1.85, course.lap_time = 0;
   course.splits = splits_of(roles, rows, step);
   if (!course.may_beat(fill_, cost)) return;
 

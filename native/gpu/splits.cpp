@@ -6,7 +6,7 @@ namespace native::gpu {
 namespace {
 
 constexpr double h100_speed = 3.35e12 / 132;  // of memory, for each processor
-constexpr double h100_memory_time = 0.93;     // for the bytes of a hash, if no sector is split
+constexpr double h100_memory_time = 0.94;     // for the bytes of a hash, if no sector is split
 constexpr double time_to_launch = 7e5;
 
 // On an H100, if its parts are so many of the largest tiles apart.
@@ -61,7 +61,8 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   };
 
   const double size = double(course.hashes) / (6 * course.team.hashers);
-  const double scattering = 7 * planes * double(course.way) * course.splits.lone_runs;
+  const double runs = planes * double(laps.pieces * laps.rounds * course.runs);
+  const double scattering = 2 * runs + 6 * planes * double(course.way) * course.splits.lone_runs;
   const double in_parts = shown(scattering + at_ends * time_at_ends(fill, course, laps, size) +
                                 on_way * time_on_way(course, laps, size));
   if (at_ends + on_way == 0 || !fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
