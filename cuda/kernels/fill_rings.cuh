@@ -72,9 +72,9 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
       // The first blocks' values may come before the band, and so in runs before its first.
       const u32 column = i + per_block * (group - 1), within = rings.group.remainder(column);
       const u32 run = rings.group.quotient(column) - per_block;
-      const i32 place = min(i32(run), i32(rings.last_run)) + rings.early_runs;
-      const u32 turn = max(place, 0) * rings.loops % rings.turns;
-      const u64 out = rings.column_outs.of(left + run * group);
+      const u32 place = max(min(i32(run), i32(rings.last_run)) + i32(rings.early_runs), 0);
+      const u32 turn = place * rings.loops % rings.turns;
+      const u64 out = rings.column_outs.of(left + (place - rings.early_runs) * group);
       const u32 cell = turn / rings.loops * rings.pitch + u32(out) % sector_bytes;
       const u16 target = u16((cell + u32(rings.column_outs.of(within))) / unit);
       HASHRAND_UNROLL

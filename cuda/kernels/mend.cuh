@@ -15,11 +15,6 @@ template <class Engine, class S, class Out, class L> struct Mender {
     return L::template element<0>(walk, index).place;
   }
 
-  // In positions from the walk's first element.
-  __device__ __forceinline__ u64 offset(u64 index) const {
-    return place(index).position - walk.address.position;
-  }
-
   __device__ __forceinline__ void store(u64 address, u64 position) const {
     const auto value = value_at(sampler, CompactStream<Engine>{&walk.address.key}, position);
     *reinterpret_cast<Out*>(address) = narrow<Out>(value);

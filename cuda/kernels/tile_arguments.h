@@ -163,7 +163,8 @@ struct Rings {
   u32 down;                  // the bands of a plane that have the same columns
   Divisor by_down;
   u32 delay;                 // the most lead of a row
-  u32 early_runs, last_run;  // of those with a place in the ring; any beyond share the outermost
+  u32 early_runs;            // before a band, with a place in the ring; others share the first
+  u32 last_run;              // with a place, which later ones share
   u32 pitch, targets_at, targets_step, runs_at;  // bytes of shared memory
   bool overlaps, do_lanes_go_along;
 
