@@ -8,13 +8,15 @@ using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
 BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
+  if (!chain_.length) return;
+  stores_ = Stores::across(fill, chain_.axes[0]);
   search(1);
   // Small tiles take long to hand over. Few layouts have no others, so only those search again.
-  if (std::min(cost, fill.to_beat) > 1) search(2);
+  if (std::min(cost, fill.to_beat) > 1 && repays_more_search()) search(2);
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
-  course_.tile_time *= stores_.slowdown;
+  course_ = course(box_);
   laps_ = Laps::of(fill, course_, cells_of(box_).bytes), cost = laps_.cost;
 }
 
@@ -51,11 +53,12 @@ void BoxCut::consider_abreast(int way, u32 of_box, bool is_whole, u64 abreast) {
   consider(way, of_box | 1u << *longest, is_whole, {*longest, abreast});
 }
 
-// A short line wastes much of its first and last blocks. Only a long fill repays this search.
+bool BoxCut::repays_more_search() const { return fill_.walk.count >= 32 * tuning.least_tiled; }
+
+// A short line wastes much of its first and last blocks.
 void BoxCut::consider_parts(int way, u32 of_box, bool is_whole, int axis) {
   const u64 line = fill_.walk.position_strides[axis], length = fill_.walk.shape[axis];
-  if (line > 40 * fill_.per_block || fill_.walk.count < 32 * tuning.least_tiled) return;
-  if (!fill_.most_lead(0, line)) return;
+  if (line > 40 * fill_.per_block || !repays_more_search() || !fill_.most_lead(0, line)) return;
   const u64 least = std::max<u64>(ceiling(16 * fill_.per_block, line), 2);
   for (u64 extent = least; extent < std::min(least + 8, length); ++extent) {
     const bool overlaps_little = 20 * round_up(length, extent) <= 21 * length;
@@ -163,7 +166,7 @@ Course BoxCut::course(const Box& box) const {
   const double runs = double(roles.runs);
   const double copying =
       fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.8 * runs;
-  own.tile_time = 0.695 * box.team.time_to_hash(box.hashes) + copying;
+  own.tile_time = 0.695 * stores_.slowdown * box.team.time_to_hash(box.hashes) + copying;
   own.set_up_time = 0.42 * double(box.team.hashes());
   own.splits = splits_of(roles);
   return own;
@@ -250,6 +253,7 @@ void BoxCut::choose_lanes() {
     return boxes_.line_cells.of(line) + boxes_.column_cells.of(u32(column));
   };
   u64 best = 1;
+  stores_ = {};  // the search has only guessed them
   const auto consider = [&](u64 apart) {
     if (!apart || 2 * apart > hashes || stores_.is_good()) return;
     spread_lanes(apart);
@@ -265,6 +269,7 @@ void BoxCut::choose_lanes() {
   }
   consider(blocks);
   for (const u64 lanes : {4, 8, 2, 16}) {
+    if (!repays_more_search()) break;
     if (hashes / lanes > blocks) consider(hashes / lanes / blocks * blocks);
     for (u64 less = 0; less < 4; ++less) consider(hashes / lanes - less);
   }

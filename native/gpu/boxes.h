@@ -47,6 +47,7 @@ class BoxCut {
 
   void search(u64 abreast);
   void consider_abreast(int way, u32 of_box, bool is_whole, u64 abreast);
+  bool repays_more_search() const;
   void consider_parts(int way, u32 of_box, bool is_whole, int axis);
   void consider(int way, u32 of_box, bool is_whole, Part part);
   bool consider(const Roles& roles, Team team, Gait gait);

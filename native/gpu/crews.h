@@ -9,6 +9,8 @@ namespace native::gpu {
 
 // Times are in hashes.
 struct Team {
+  static constexpr u32 most_slots = 8;  // they take a register too many; only boxes have them
+
   u32 hashers, slots;
 
   u64 hashes() const { return hashers * slots; }
@@ -32,7 +34,8 @@ struct Team {
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
     const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    return (hashers > 256 ? 1 : 1.015) + 0.125 * idle + (slots > 1 ? 0 : 0.25);
+    const double of_slots = slots == 1 ? 0.25 : slots == most_slots ? 0.05 : 0;
+    return (hashers > 256 ? 1 : 1.015) + 0.125 * idle + of_slots;
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
@@ -58,15 +61,14 @@ void for_each_team(const StridedFill& fill, Visit visit, bool may_be_largest = f
   const u32 usual = fill.slots();
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
   const bool is_longest = fill.walk.count >= 64 * tuning.least_tiled;
-  const u32 most_slots = usual * (is_longest ? 7 : 5) / 4;
+  const u32 most = usual * (is_longest ? 7 : 5) / 4;
   for (const u32 hashers : {768, 384, 640, 256}) {
     if (tuning.hashers && hashers != tuning.hashers) continue;
-    for (u32 slots = most_slots; slots >= usual; --slots) {
+    for (u32 slots = most; slots >= usual; --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
     }
   }
-  // It is a register short, and shared memory holds only some of its tiles.
-  const Team largest = {hashrand::Crew::most_hashers, 8};
+  const Team largest = {hashrand::Crew::most_hashers, Team::most_slots};
   const bool is_allowed = !tuning.hashers || tuning.hashers == largest.hashers;
   if (may_be_largest && is_longest && usual == 4 && is_allowed) visit(largest);
 }

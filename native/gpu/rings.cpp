@@ -72,6 +72,12 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
     if (most_rows < fewest_rows) return;
     const u64 fewest = std::max(team.hashes() / most_rows, narrowest);
     for (u64 more = 0; more < 8; ++more) consider(roles, team, fewest + more * (fewest / 8 + 1));
+    // A tile of all rows may need room for their overlap, and has no use for a longer last round.
+    const u64 widest = team.hashes() / (roles.rows + fill_.per_sector - 1);
+    if (widest < narrowest) return;
+    const u64 all = ceiling(roles.columns + roles.delay, fill_.per_block);
+    const u64 even = ceiling(all, ceiling(all, widest));
+    if (narrowest <= even && even < fewest) consider(roles, team, even);
   });
 }
 

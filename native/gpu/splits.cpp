@@ -36,6 +36,16 @@ double time_at_ends(const StridedFill& fill, const Course& course, const Laps& l
   return laps.pieces > 1 ? far : near + (far - near) / double(course.splits.adjacent);
 }
 
+// While arithmetic sets their pace, neighbours that take a tile at a time stay in step, and the
+// ends of their bands cost next to nothing. Once memory holds them up, they drift apart for good.
+bool stays_in_step(const StridedFill& fill, const Course& course, const Laps& laps, double ends,
+                   double pace) {
+  const double share = ends * double(fill.per_block) / double(fill.walk.count);
+  return laps.rounds == 1 && course.chain == 1 && course.team.is_alone() &&
+         !fill.is_bound_by_memory() && unevenness(fill, course, laps) < 0.03 && share < 0.012 &&
+         pace > 0.97 + 9 * share;
+}
+
 double time_on_way(const Course& course, const Laps& laps, double size) {
   const Splits& splits = course.splits;
   if (laps.laps > 1 && laps.apart < splits.abreast) return time_of_one(cannot);
@@ -63,8 +73,10 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double size = double(course.hashes) / (6 * course.team.hashers);
   const double runs = planes * double(laps.pieces * laps.rounds * course.runs);
   const double scattering = 2 * runs + 6 * planes * double(course.way) * course.splits.lone_runs;
-  const double in_parts = shown(scattering + at_ends * time_at_ends(fill, course, laps, size) +
-                                on_way * time_on_way(course, laps, size));
+  const bool is_in_step = stays_in_step(fill, course, laps, at_ends / speed, time / writes);
+  const double each_end = is_in_step ? 2 : time_at_ends(fill, course, laps, size);
+  const double in_parts =
+      shown(scattering + at_ends * each_end + on_way * time_on_way(course, laps, size));
   if (at_ends + on_way == 0 || !fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
   const double sewing = time_to_launch + double(fill.per_sector) * (at_ends + on_way);
   return {tuning.sews_seams > 1 ? cannot : in_parts, shown(scattering) + sewing};
