@@ -34,9 +34,11 @@ struct Team {
   double slowdown(const Wave& wave) const {
     const double resident = double(wave.blocks / wave.processors * hashers);
     const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    const double of_slots = slots == 1 ? 0.25 : slots == most_slots ? 0.05 : 0;
-    return (hashers > 256 ? 1 : 1.015) + 0.125 * idle + of_slots;
+    return (hashers > 256 ? 1 : 1.015) + 0.125 * idle + (slots > 1 ? 0 : 0.25);
   }
+
+  // The largest tiles are less sure to reach their speed, so they must promise more.
+  double risk() const { return slots == most_slots ? 1.05 : 1; }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.

@@ -31,7 +31,7 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
                       course.team.slowdown(wave);
   const SplitTimes splits = SplitTimes::of(fill, course, own, time);
   own.sews = splits.sewn < splits.in_parts;
-  own.cost = fill.cost_of(time + std::min(splits.sewn, splits.in_parts));
+  own.cost = fill.cost_of(time * course.team.risk() + std::min(splits.sewn, splits.in_parts));
   return own;
 }
 
@@ -48,7 +48,7 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
   if (reach < course.unit) return {};
   const Wave wave = team.wave(*fill.queue.context, course.runs, shared_bytes);
   const double least = course.least_time() + double(wave.blocks) * team.time_to_start();
-  const double good = fill.cost_of(1.02 * team.slowdown(wave) * least);
+  const double good = fill.cost_of(1.02 * team.slowdown(wave) * team.risk() * least);
   u64 pieces = ceiling(course.way, reach / course.unit * course.unit);
   Laps best = {};
   for (int tries = 8; tries-- && best.cost > good;) {

@@ -9,6 +9,9 @@ constexpr double h100_speed = 3.35e12 / 132;  // of memory, for each processor
 constexpr double h100_memory_time = 0.94;     // for the bytes of a hash, if no sector is split
 constexpr double time_to_launch = 7e5;
 
+// Of a tile whose copies come soon enough after its neighbour's, if both keep the same pace.
+constexpr u64 most_hashes_in_step = 4200;
+
 // On an H100, if its parts are so many of the largest tiles apart.
 double time_of_one(double lag) { return std::min(8 * lag, 115.0); }
 
@@ -32,7 +35,8 @@ double time_at_ends(const StridedFill& fill, const Course& course, const Laps& l
   const double lag = size * double(laps.rounds + 1);
   const double drift = 0.3 * size * double(laps.laps * laps.rounds) *
                        (course.chain > 1 ? 1 : unevenness(fill, course, laps));
-  const double near = time_of_one(lag), far = time_of_one(lag + drift);
+  const double beyond = std::max(double(course.hashes) / most_hashes_in_step - 1, 0.0);
+  const double near = time_of_one(lag), far = time_of_one(lag + drift + 25 * beyond);
   return laps.pieces > 1 ? far : near + (far - near) / double(course.splits.adjacent);
 }
 
@@ -41,9 +45,9 @@ double time_at_ends(const StridedFill& fill, const Course& course, const Laps& l
 bool stays_in_step(const StridedFill& fill, const Course& course, const Laps& laps, double ends,
                    double pace) {
   const double share = ends * double(fill.per_block) / double(fill.walk.count);
-  return laps.rounds == 1 && course.chain == 1 && course.team.is_alone() &&
-         !fill.is_bound_by_memory() && unevenness(fill, course, laps) < 0.03 && share < 0.012 &&
-         pace > 0.97 + 9 * share;
+  if (laps.rounds > 1 || course.chain > 1 || course.hashes > most_hashes_in_step) return false;
+  if (!course.team.is_alone() || fill.is_bound_by_memory()) return false;
+  return unevenness(fill, course, laps) < 0.015 && share < 0.012 && pace > 0.97 + 9 * share;
 }
 
 double time_on_way(const Course& course, const Laps& laps, double size) {
