@@ -74,11 +74,12 @@ class Grid:
         return (array.permute if self.on_gpu else array.transpose)(tuple(map(int, order)))
 
     def spread(self, span: tuple[Any, Any], shape: tuple[int, ...]) -> Any:
+        rng = self.rng.child(f"{span} {shape}")  # timed calls move `self.rng` by no fixed amount
         if isinstance(span[0], int):
-            return self.rng.integers(*span, shape)
+            return rng.integers(*span, shape)
         if span[0] == 0:
-            return self.rng.uniform(*span, shape, self.real)
-        return 10 ** self.rng.uniform(*np.log10(span), shape, self.real)
+            return rng.uniform(*span, shape, self.real)
+        return 10 ** rng.uniform(*np.log10(span), shape, self.real)
 
     def layouts(self) -> Iterator[Case]:
         def calls(fill: Any, dtype: str, shape: Any, order: Any, step: int) -> dict[str, Any]:
