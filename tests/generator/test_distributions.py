@@ -182,6 +182,14 @@ def test_a_huge_rate_is_the_variance(rng, lam):
     assert abs(np.mean(offsets.astype(float) ** 2) / lam - 1) < 5 * np.sqrt(2e-6)
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("most", [30, 1e4, 9e18])
+def test_a_gpu_s_estimates_change_no_poisson_count(most):
+    means = np.geomspace(10, most, 2**11)
+    found = [Generator(3, device=d).poisson(means, (2**13, 2**11)) for d in ("cuda", "cpu")]
+    assert_same(*found)
+
+
 def test_huge_counts_keep_their_low_bits(rng):
     zipf = asnumpy(rng.zipf(1.01, 10**6))
     others = rng.poisson(9e18, 10**5), rng.binomial(2**63 - 1, 0.4, 10**5)

@@ -19,9 +19,10 @@ ONES = 2**64 - 1
 def library(tmp_path_factory):
     source = Path(__file__).parents[1] / "kernels" / "distributions.cpp"
     library = host_library(source, tmp_path_factory.mktemp("distributions"), "-Og")
-    library.function.restype = library.gamma_excess.restype = ctypes.c_double
+    library.function.restype = ctypes.c_double
     library.function.argtypes = [ctypes.c_char_p, ctypes.c_bool, ctypes.c_double]
-    library.gamma_excess.argtypes = [ctypes.c_double] * 3
+    for function in (library.gamma_excess, library.miss_of_gamma_excess):
+        function.argtypes, function.restype = [ctypes.c_double] * 3, ctypes.c_double
     return library
 
 
@@ -76,6 +77,16 @@ def test_factorials_do_not_cancel(library, centre):
             x = max(1, mp.floor(c + deviations * mp.sqrt(c + 3)))
             exact = mp.loggamma(x) - (x - 0.5) * mp.log(c) + c - mp.log(2 * mp.pi) / 2
             assert abs(library.gamma_excess(x, x - c, c) - exact) < 1e-13 * (1 + abs(exact))
+
+
+def test_the_estimate_of_a_factorial_is_within_its_bound(library):
+    rng = np.random.default_rng(0)
+    centres = 10 * 9e17 ** rng.random(100_000) ** 3
+    far = np.sinh(rng.uniform(-35, 35, centres.size))
+    offsets = np.where(rng.random(far.size) < 0.5, far, np.arcsinh(far) * centres**0.5 / 4)
+    offsets = np.maximum(np.floor(offsets), -np.floor(centres))
+    arguments = np.floor(centres) + offsets + 1, offsets + 1 - centres % 1, centres
+    assert np.max(list(map(library.miss_of_gamma_excess, *arguments))) < 0.6
 
 
 MEANS = [10.0, 14.043, 28.447, *np.geomspace(10.1, 1e6, 25).tolist()]

@@ -62,3 +62,10 @@ extern "C" double function(const char* name, bool wide, double x) {
 extern "C" double gamma_excess(double x, double distance, double centre) {
   return log_gamma_excess(x, distance, 1 / centre).raw;
 }
+
+// The error of the estimate, over its bound.
+extern "C" double miss_of_gamma_excess(double x, double distance, double centre) {
+  const Estimate estimate = estimate_log_gamma_excess(x, distance, 1 / centre);
+  const double error = estimate.value.raw - gamma_excess(x, distance, centre);
+  return __builtin_fabs(error) / estimate.most_error.raw;
+}

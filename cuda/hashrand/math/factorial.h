@@ -27,4 +27,17 @@ HASHRAND_FN F64 log_gamma_excess(F64 x, F64 distance, F64 inverse_centre) {
   return fma(x - 0.5, log1p_minus(t), fma(distance - 0.5, t, stirling_error(x)));
 }
 
+struct Estimate { F32 value, most_error; };
+
+// The same in float32. Its terms cancel, but none is much larger than distance * t. Stirling's
+// series alternates, so its first dropped term bounds the rest.
+HASHRAND_FN Estimate estimate_log_gamma_excess(F64 x, F64 distance, F64 inverse_centre) {
+  const F32 whole = to<F32>(x), away = to<F32>(distance), t = away * to<F32>(inverse_centre);
+  const F32 inverse = 1 / whole, square = inverse * inverse;
+  const F32 series = inverse * fma(square, -1.0f / 360, 1.0f / 12);
+  const F32 remainder = log1p_minus(greater(t, F32(0x1p-24f - 1)));
+  return {fma(whole - 0.5f, remainder, fma(away - 0.5f, t, series)),
+          fma(away * t, 0x1p-17f, fma(square, 0x1p-10f, 0x1p-20f))};
+}
+
 }  // namespace hashrand

@@ -51,8 +51,9 @@ struct CountSearch {
 struct CountHat {
   F64 a, b, shift, squeeze, height, lowest, highest;
 
-  template <class LogMass>
-  HASHRAND_FN Mask attempt(const U128& block, F64& offset, LogMass log_mass) const {
+  // is_under(level, width) is whether level / width is at most the mass of `offset`.
+  template <class IsUnder>
+  HASHRAND_FN Mask attempt(const U128& block, F64& offset, IsUnder is_under) const {
     const F64 u = open_unit(first_half(block)) - 0.5, v = open_unit(second_half(block));
     const F64 inverse = 1 / (0.5 - abs(u)), bend = a * inverse;
     offset = floor(fma(fma(bend, 2, b), u, shift));
@@ -60,8 +61,7 @@ struct CountHat {
     if (all(is_sure)) return true;
     const Mask is_outside = offset < lowest || offset > highest;
     if (all(is_outside)) return is_sure;
-    const Mask is_under = log_of_normal(v * height / fma(bend, inverse, b)) <= log_mass(offset);
-    return is_sure || (is_under && !is_outside);
+    return is_sure || (is_under(v * height, fma(bend, inverse, b)) && !is_outside);
   }
 };
 
@@ -97,8 +97,15 @@ class PoissonLaw : public PerAttempt {
     }
     if (!any_in(source, !searches)) return found;
     F64 offset;
-    const Mask accepted = hat_.attempt(block, offset, [&](F64 step) HASHRAND_LAMBDA {
-      return -log_gamma_excess(step - hat_.lowest + 1, step + 1 - fraction_, inverse_);
+    const Mask accepted = hat_.attempt(block, offset, [&](F64 level, F64 width) HASHRAND_LAMBDA {
+      const F64 x = offset - hat_.lowest + 1, distance = offset + 1 - fraction_;
+#if defined(__CUDA_ARCH__)
+      // Nearly every warp gets here, but few have a lane that float32 leaves in doubt.
+      const Estimate excess = estimate_log_gamma_excess(x, distance, inverse_);
+      const F32 gap = F32(__logf(to<F32>(level).raw)) - __logf(to<F32>(width).raw) + excess.value;
+      if (abs(gap) > excess.most_error + 0x1p-13f) return gap < 0;
+#endif
+      return log_of_normal(level / width) <= -log_gamma_excess(x, distance, inverse_);
     });
     set_where(accepted && !searches, value, base_ + to_integer(offset));
     return choose(searches, found, accepted);
@@ -173,8 +180,10 @@ class Binomial : public PerAttempt {
     if (any_in(source, searches_)) accepted = search_.attempt(block, searches_, k);
     if (any_in(source, !searches_)) {
       F64 offset;
-      const auto log_mass = [&](F64 step) HASHRAND_LAMBDA { return at_mode_ - excess(step); };
-      set_where(!searches_, accepted, hat_.attempt(block, offset, log_mass));
+      const auto is_under = [&](F64 level, F64 width) HASHRAND_LAMBDA {
+        return log_of_normal(level / width) <= at_mode_ - excess(offset);
+      };
+      set_where(!searches_, accepted, hat_.attempt(block, offset, is_under));
       set_where(!searches_, k, base_ + to_integer(offset));
     }
     set_where(accepted, value, choose(mirrored_, n_ - k, k));
