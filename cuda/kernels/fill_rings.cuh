@@ -23,13 +23,10 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
   const u32 left = blockIdx.x / rings.crew.apart * rings.width;
   const u32 run_count = rings.group.quotient(lesser(rings.columns - left, rings.width));
 
-  __device__ __forceinline__ u32 plane(u32 band) const {
-    return rings.down == 1 ? band : rings.by_down.quotient(band);
-  }
-  __device__ __forceinline__ u32 down_of(u32 band) const { return band - plane(band) * rings.down; }
-
   // A band's first row within its plane.
-  __device__ __forceinline__ u32 top(u32 band) const { return down_of(band) * rings.tile_rows; }
+  __device__ __forceinline__ u32 top(u32 band) const {
+    return rings.down.remainder(band) * rings.tile_rows;
+  }
 
   // Rows after the last wrap around, to a later column.
   struct Start { u32 row, column; };
@@ -39,14 +36,13 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
 
   __device__ __forceinline__ u64 first_of(u32 band, u32 row) const {
     const Start start = start_of(top(band) + row);
-    return (u64(plane(band)) * rings.rows + start.row) * rings.columns + start.column;
+    return (u64(rings.down.quotient(band)) * rings.rows + start.row) * rings.columns + start.column;
   }
 
   // Those that lie as a plane's first band does are of kind 0, and all last ones are alike too.
   __device__ __forceinline__ u32 kind_of(u32 band) const {
-    const u32 within = top(band) - rings.by_period.quotient(top(band)) * rings.period;
-    if (within + rings.hashed_rows <= rings.period) return 0;
-    return down_of(band) + 1 == rings.down ? 1 : 2 + band / rings.crew.apart;
+    if (rings.period.remainder(top(band)) + rings.hashed_rows <= u32(rings.period.size)) return 0;
+    return rings.down.is_last(band) ? 1 : 2 + band / rings.crew.apart;
   }
 
   __device__ __forceinline__ Lap lap(u32 band) const {
@@ -82,10 +78,9 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
         targets[(i + lead) / per_block].of_lead[lead].item[(i + lead) % per_block] = target;
       }
       if (within || run >= run_count) continue;
-      const u32 first = left + run * group;
-      const u32 in_cycle = first - rings.by_cycle.quotient(first) * rings.cycle;
+      const u32 in_cycle = rings.cycle.remainder(left + run * group);
       runs[run] = {out, cells + cell, rings.to_next && in_cycle >= rings.to_next,
-                   rings.to_next && in_cycle + rings.to_next < rings.cycle};
+                   rings.to_next && in_cycle + rings.to_next < u32(rings.cycle.size)};
     }
   }
 
@@ -143,8 +138,8 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
   __device__ __forceinline__ void copy_tiles(Copier<Bits> copier, const LapList& laps) const {
     const u32 share = rings.crew.runs_per_warp, left_out = rings.crew.left_to_seams;
     laps.for_each([&](const Lap& lap) {
-      const u32 down = down_of(lap.band);
-      const bool is_last = down + 1 == rings.down;
+      const u32 down = rings.down.remainder(lap.band);
+      const bool is_last = rings.down.is_last(lap.band);
       const u32 length = (is_last ? rings.last_rows : rings.tile_rows) * rings.group.size * unit;
       u32 due = 0;
       HASHRAND_NO_UNROLL

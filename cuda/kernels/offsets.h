@@ -34,11 +34,8 @@ template <class T> struct Offsets {
   }
 
   HASHRAND_FN T of(u32 number) const {
-    T sum = number * stride;
-    HASHRAND_NO_UNROLL
-    for (u32 c = 0; c < count; ++c) {
-      sum += (multiply_high(number, carries[c].multiplier) >> carries[c].shift) * carries[c].jump;
-    }
+    T sum = 0;
+    add(&sum, {number});
     return sum;
   }
 };

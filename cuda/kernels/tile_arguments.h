@@ -18,6 +18,20 @@ struct SmallDivisor {
   HASHRAND_FN u32 remainder(u32 number) const { return number - quotient(number) * size; }
 };
 
+// Unlike a Divisor, it may be 1.
+struct AnyDivisor {
+  u64 size;
+  Divisor by_size;
+
+  template <class Index> HASHRAND_FN Index quotient(Index number) const {
+    return Index(size) == 1 ? number : by_size.quotient(number);
+  }
+  template <class Index> HASHRAND_FN Index remainder(Index number) const {
+    return number - quotient(number) * Index(size);
+  }
+  HASHRAND_FN bool is_last(u32 number) const { return remainder(number) + 1 == u32(size); }
+};
+
 // A walk cut into boxes. Within one, some axes run along a row of nearly consecutive positions, and
 // the others pick the row. Positions ascend along every axis.
 struct Tiles {
@@ -110,25 +124,21 @@ inline constexpr u32 most_band_tiles = 255;  // of such a thread block
 // sector that two of them share is slow unless the cache gets both parts at about the same time.
 struct Pieces {
   u64 way;  // in elements, as are the lengths
-  u32 length, last_length, count;
-  Divisor by_count;
+  u32 length, last_length;
+  AnyDivisor count;
 
-  HASHRAND_FN u32 plane(u32 band) const { return count == 1 ? band : by_count.quotient(band); }
-  HASHRAND_FN u32 piece(u32 band) const { return band - plane(band) * count; }
-  HASHRAND_FN u64 passed(u32 band) const { return u64(piece(band)) * length; }
-  HASHRAND_FN u32 length_of(u32 band) const {
-    return piece(band) + 1 == count ? last_length : length;
-  }
+  HASHRAND_FN u32 plane(u32 band) const { return count.quotient(band); }
+  HASHRAND_FN u64 passed(u32 band) const { return u64(count.remainder(band)) * length; }
+  HASHRAND_FN u32 length_of(u32 band) const { return count.is_last(band) ? last_length : length; }
 };
 
 // Where runs start in a dense result, and where it ends. Lengths are in elements.
 struct Seams {
-  u64 count, period, length, pieces;  // each period has so many pieces of that length
-  Divisor by_pieces;
+  u64 count, period, length;
+  AnyDivisor pieces;  // each period has so many of that length
 
   template <class Index> HASHRAND_FN Index start(Index number) const {
-    const Index periods = Index(pieces) == 1 ? number : by_pieces.quotient(number);
-    return periods * Index(period) + (number - periods * Index(pieces)) * Index(length);
+    return pieces.quotient(number) * Index(period) + pieces.remainder(number) * Index(length);
   }
 };
 
@@ -160,8 +170,7 @@ struct Rings {
   u32 tile_rows, last_rows;  // if tiles overlap, they hash some more, to end with whole sectors
   u32 blocks;                // of a row of a tile
   u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
-  u32 down;                  // the bands of a plane that have the same columns
-  Divisor by_down;
+  AnyDivisor down;           // the bands of a plane that have the same columns
   u32 delay;                 // the most lead of a row
   u32 early_runs;            // before a band, with a place in the ring; others share the first
   u32 last_run;              // with a place, which later ones share
@@ -169,13 +178,13 @@ struct Rings {
   bool overlaps, do_lanes_go_along;
 
   // A band's rows lie as the first band's do, unless they cross a multiple of `period`.
-  u32 period, hashed_rows;
-  Divisor by_period;
+  AnyDivisor period;
+  u32 hashed_rows;
 
   // If `to_next` is set, the last rows overlap the first ones of the run that follows in memory, so
   // many columns on. It does so within a `cycle` of columns.
-  u32 to_next, cycle;
-  Divisor by_cycle;
+  u32 to_next;
+  AnyDivisor cycle;
 
   Offsets<u64> row_positions, column_outs;
   Offsets<u32> row_outs;  // within a layer

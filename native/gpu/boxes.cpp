@@ -87,7 +87,7 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole, Part part) {
   roles.lead = fill_.most_lead(of_whole_axes);
   Roles restless = roles;
   if (!is_whole) restless.lead = fill_.most_lead(of_whole_axes & ~(1u << way));
-  const bool may_chain = chain_of(roles) > 1 && !are_ways_aligned(roles);
+  const bool may_chain = planes_in_a_row(roles) > 1 && !are_ways_aligned(roles);
   const auto consider_team = [&](Team team) {
     if (roles.runs > team.most_runs()) return;
     if (consider(roles, team, alike)) consider(restless, team, unlike);
@@ -97,7 +97,7 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole, Part part) {
 }
 
 // How many planes follow each other in memory, if a band can start early along its lines.
-u64 BoxCut::chain_of(const Roles& roles) const {
+u64 BoxCut::planes_in_a_row(const Roles& roles) const {
   if (!roles.does_line_go_on() || roles.is_whole || !fill_.is_dense()) return 1;
   u64 planes = 1;
   for (int a = roles.way; a-- && !(roles.of_box >> a & 1);) planes *= fill_.walk.shape[a];
@@ -161,7 +161,7 @@ Course BoxCut::course(const Box& box) const {
   Course own = {box.team, box.hashes, roles.runs, planes, way, box.step, box.step, longest};
   own.kinds = roles.lead ? fill_.per_block : 1;
   if (box.gait == chained) {
-    own.unit = way, own.slack = box.slack, own.chain = chain_of(roles), own.kinds = 1;
+    own.unit = way, own.slack = box.slack, own.chain = planes_in_a_row(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
   const double copying =

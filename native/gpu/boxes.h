@@ -52,7 +52,7 @@ class BoxCut {
   void consider(int way, u32 of_box, bool is_whole, Part part);
   bool consider(const Roles& roles, Team team, Gait gait);
   u64 extent(const Roles& roles, int axis) const;
-  u64 chain_of(const Roles& roles) const;
+  u64 planes_in_a_row(const Roles& roles) const;
   bool are_ways_aligned(const Roles& roles) const;
   void weigh(const Box& box);
   Course course(const Box& box) const;

@@ -71,13 +71,12 @@ hashrand::Crew Laps::crew(const Course& course) const {
 hashrand::Seams Laps::seams(const StridedFill& fill, u64 period, u64 each) const {
   if (!sews) return {};
   const u64 in_period = ceiling(period, each);
-  return {fill.walk.count / period * in_period + 1, period, each, in_period, divisor(in_period)};
+  return {fill.walk.count / period * in_period + 1, period, each, any_divisor(in_period)};
 }
 
 hashrand::Pieces Laps::in_elements(const Course& course, u64 section) const {
   const u64 last = course.way - (pieces - 1) * length;
-  return {course.way * section, u32(length * section), u32(last * section), u32(pieces),
-          divisor(pieces)};
+  return {course.way * section, u32(length * section), u32(last * section), any_divisor(pieces)};
 }
 
 }  // namespace native::gpu

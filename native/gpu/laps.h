@@ -7,6 +7,8 @@
 
 namespace native::gpu {
 
+inline hashrand::AnyDivisor any_divisor(u64 size) { return {size, divisor(size)}; }
+
 // Lengths are along the way that tiles move.
 struct Course {
   Team team;

@@ -60,8 +60,7 @@ struct Answer {
 constexpr size_t most_answers = 32;
 thread_local std::vector<Answer> answers;  // the oldest first
 
-}  // namespace
-
+// Gives `sorted` the axes of `walk` in this order.
 void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& order) {
   int a = order.length;
   for (const int axis : order) {
@@ -70,6 +69,8 @@ void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& o
     sorted.out.strides[a] = walk.out.strides[axis];
   }
 }
+
+}  // namespace
 
 RelayCut::RelayCut(const StridedFill& fill) : fill_(fill) {
   if (fill.queue.context->architecture < 90 || fill.walk.gather.rows || fill.per_block == 1) return;

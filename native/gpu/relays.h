@@ -8,9 +8,6 @@
 
 namespace native::gpu {
 
-// Gives `sorted` the axes of `walk` in this order.
-void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& order);
-
 // It suits any fill of one layout that starts at the same place in a block and in a sector.
 struct RelayLaunch {
   const char* kernel;

@@ -286,18 +286,15 @@ RelayLaunch RingCut::described() const {
   rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.hashed());
   rings.turns = u32(turns), rings.loops = u32(loops);
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last);
-  rings.down = u32(rows.down), rings.by_down = divisor(rows.down);
+  rings.down = any_divisor(rows.down);
   rings.overlaps = rows.overlap, rings.hashed_rows = u32(rows.hashed());
-  rings.period = u32(period(roles, rows)), rings.by_period = divisor(rings.period);
+  rings.period = any_divisor(period(roles, rows));
   rings.blocks = u32(blocks), rings.width = u32(laps.length), rings.rounds = u32(laps.rounds);
   rings.delay = u32(roles.delay), rings.early_runs = u32(margins(tile_).early);
   rings.last_run = u32(margins(tile_).reached - 1);
   rings.pitch = u32(pitch), rings.targets_at = u32(ring_bytes(tile_));
   rings.targets_step = u32(blocks * fill_.per_block * fill_.per_block * sizeof(hashrand::u16));
-  if (rows.wraps) {
-    rings.to_next = u32(roles.to_next), rings.cycle = u32(roles.cycle);
-    rings.by_cycle = divisor(roles.cycle);
-  }
+  if (rows.wraps) rings.to_next = u32(roles.to_next), rings.cycle = any_divisor(roles.cycle);
   rings.runs_at = u32(rings.targets_at + bytes_of_targets(laps.rounds * own.step));
 
   RelayLaunch launch = laps.launch("fill_rings", own, roles.stores, shared_bytes(tile_), rings);
