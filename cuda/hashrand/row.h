@@ -125,7 +125,16 @@ struct Row {
   }
 };
 
-template <class S, class... Part> HASHRAND_FN bool is_faulty(const Row& row, Part... part) {
+// Parameter P of a row. kernels/typed_row.cuh has them for a row whose dtypes are known.
+template <class T, int P> HASHRAND_FN T read_at(const Row& row, u64 column) {
+  return row.parameter(P).at<T>(column);
+}
+template <class T, int P> HASHRAND_FN T read_once(const Row& row, u64 column = 0) {
+  return row.parameter(P).once<T>(column);
+}
+
+template <class S, class AnyRow, class... Part>
+HASHRAND_FN bool is_faulty(const AnyRow& row, Part... part) {
   return !row.rows.walk.is_checked && S::fault(row, part...);
 }
 

@@ -53,6 +53,16 @@ struct Operand {
     }
   }
 
+  // Of an array of integers, in two's complement. It compiles much sooner than `load`.
+  HASHRAND_FN u64 integer(i64 offset) const {
+    const u32 rank = u32(storage) - u32(Storage::int8), unused = 64 - (8 << rank / 2);
+    const u64 bits = storage >= Storage::int64   ? read<u64>(offset)
+                     : storage >= Storage::int32 ? read<u32>(offset)
+                     : storage >= Storage::int16 ? read<u16>(offset)
+                                                 : read<u8>(offset);
+    return rank % 2 ? bits : u64(i64(bits << unused) >> unused);
+  }
+
  private:
   template <class T> HASHRAND_FN T read(i64 offset) const {
     return *reinterpret_cast<const T*>(data + offset);
@@ -69,7 +79,7 @@ struct Gather {
     return (i64(index) < 0 ? index + rows : index) * positions_per_row;
   }
   HASHRAND_FN u64 first_position(i64 offset) const {
-    return position_of(indices.load(offset).bits, rows, positions_per_row);
+    return position_of(indices.integer(offset), rows, positions_per_row);
   }
 };
 

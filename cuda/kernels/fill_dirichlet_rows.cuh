@@ -7,8 +7,9 @@
 
 namespace hashrand {
 
-template <class Engine, class T>
-__global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant__ RowWalk rows) {
+template <class Engine, class T, int... Storages>
+__global__ void __launch_bounds__(256, 4)
+    fill_dirichlet_rows(const __grid_constant__ RowWalk rows) {
   if (rows.walk.gate.is_shut()) return;
   using S = Dirichlet<T>;
   using R = Real<T>;
@@ -32,12 +33,12 @@ __global__ void __launch_bounds__(256) fill_dirichlet_rows(const __grid_constant
        first += u64(gridDim.x) * rows_per_tile) {
     const u32 row_count = u32(lesser(rows.walk.count - first, u64(rows_per_tile)));
     const bool has_row = own_row < row_count;
-    Row row(rows, has_row ? first + own_row : first);
+    TypedRow<Storages...> row(rows, has_row ? first + own_row : first);
     row.begin = part;
     Alphas<T> alphas;
     HASHRAND_NO_UNROLL
     for (u32 j = part; j < length && (alphas.all_small() || !rows.walk.is_checked); j += pieces) {
-      alphas.add(row.parameter(0).at<F64>(j));
+      alphas.add(read_at<F64, 0>(row, j));
     }
     kinds[t] = alphas.kinds;
     __syncthreads();

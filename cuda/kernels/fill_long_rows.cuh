@@ -39,8 +39,8 @@ template <class T> HASHRAND_FN Real<T> total_of(const Team& team, RowOutput<T> o
 }
 
 // The variates wait in `out` for their sum.
-template <class T, class AnyStream>
-HASHRAND_FN void fill_together(const Team& team, Row row, const Survey<Dirichlet<T>>& survey,
+template <class T, class AnyRow, class AnyStream>
+HASHRAND_FN void fill_together(const Team& team, AnyRow row, const Survey<Dirichlet<T>>& survey,
                                const AnyStream& stream, RowOutput<T> out) {
   using S = Dirichlet<T>;
   using R = Real<T>;
@@ -106,20 +106,19 @@ HASHRAND_FN u64 draw_tile(const Team& team, const Stretch& own, u64 left, F64 ah
   return left - all_taken;
 }
 
-template <class Out, class AnyStream>
-HASHRAND_FN void fill_together(const Team& team, const Row& row, const Survey<Multinomial>& survey,
-                               const AnyStream& stream, RowOutput<Out> out) {
+template <class Out, class AnyRow, class AnyStream>
+HASHRAND_FN void fill_together(const Team& team, const AnyRow& row,
+                               const Survey<Multinomial>& survey, const AnyStream& stream,
+                               RowOutput<Out> out) {
   using S = Multinomial;
   const u64 last = row.length - 1;
   S::Remainder rest = S::whole(row, survey.rest);
   u64 left = S::trials(row), done = 0;
   while (left && done < last) {
     const Stretch own(team, done, last);
-    F64 chances[Stretch::longest];
-    read_columns(row.parameter(1), own.begin, 1, own.end, chances);
-    const Terms terms = {{chances[0], chances[1], chances[2], chances[3]}};
     const F64 of_tile = rest.value();
-    const S::Remainder own_rest = subtract_in_order(rest, terms);
+    const auto chances = read_columns<F64, 1, Stretch::longest>(row, own.begin, 1, own.end);
+    const S::Remainder own_rest = subtract_in_order(rest, chances);
     left = draw_tile(team, own, left, 1 - own_rest.value() / of_tile, out,
                      [&](u64 reaching, Draft<Out> draft) {
                        S::Remainder chance = own_rest;
@@ -132,19 +131,18 @@ HASHRAND_FN void fill_together(const Team& team, const Row& row, const Survey<Mu
   if (team.number == 0) out[last] = Out(left);
 }
 
-template <class Out, class AnyStream>
-HASHRAND_FN void fill_together(const Team& team, const Row& row,
+template <class Out, class AnyRow, class AnyStream>
+HASHRAND_FN void fill_together(const Team& team, const AnyRow& row,
                                const Survey<MultivariateHypergeometric>& survey,
                                const AnyStream& stream, RowOutput<Out> out) {
   using S = MultivariateHypergeometric;
-  u64 left = row.parameter(1).once<i64>(), items = survey.total, done = 0;
+  u64 left = read_once<i64, 1>(row), items = survey.total, done = 0;
   while (left && done < row.length) {
     const Stretch own(team, done, row.length);
-    i64 colors[Stretch::longest];
-    read_columns(row.parameter(0), own.begin, 1, own.end, colors);
+    const auto colors = read_columns<i64, 0, Stretch::longest>(row, own.begin, 1, own.end);
     u64 own_items = 0;
     HASHRAND_UNROLL
-    for (const i64 color : colors) own_items += color;
+    for (const i64 color : colors.item) own_items += color;
     const Scan<u64> sums = team.scan(own_items, u64(0), [](u64 a, u64 b) { return a + b; });
     const u64 ahead = sums.earlier_warps + sums.earlier_lanes, others = items - ahead;
     left = draw_tile(team, own, left, to<F64>(ahead) / to<F64>(items), out,
@@ -159,13 +157,13 @@ HASHRAND_FN void fill_together(const Team& team, const Row& row,
   fill_columns(team, out, done, row.length, Out(0));
 }
 
-template <class Engine, class S, class Out>
+template <class Engine, class S, class Out, int... Storages>
 __global__ void __launch_bounds__(is_floating<Out> ? 1024 : 512)
     fill_long_rows(const __grid_constant__ RowWalk rows) {
   if (rows.walk.gate.is_shut()) return;
   const Team team;
   for (u64 index = blockIdx.x; index < rows.walk.count; index += gridDim.x) {
-    Row row(rows, index);
+    TypedRow<Storages...> row(rows, index);
     const auto stream = stream_at<Engine>(rows.walk, row.place.position);
     const RowOutput<Out> out = {rows.walk.out.data + row.place.out, rows.out_step};
     const Survey<S> survey(team, row);

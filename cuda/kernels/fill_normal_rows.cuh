@@ -3,10 +3,11 @@
 #pragma once
 
 #include "../hashrand/samplers/multivariate_normal.h"
+#include "typed_row.cuh"
 
 namespace hashrand {
 
-template <class Engine, class T>
+template <class Engine, class T, int... Storages>
 __global__ void __launch_bounds__(256, 4) fill_normal_rows(const __grid_constant__ RowWalk rows) {
   using S = MultivariateNormal<T>;
   using R = Real<T>;
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(256, 4) fill_normal_rows(const __grid_constant
 
   // Four threads share the normals and the checks of a row.
   const u32 own_row = t % side, part = t / side;
-  Row row(rows, first_row + lesser(own_row, row_count - 1));
+  TypedRow<Storages...> row(rows, first_row + lesser(own_row, row_count - 1));
   faults[own_row].of_part[part] = is_faulty<S>(row, part, helpers);
   if (part == 0) {
     out_offsets[own_row] = row.place.out;
@@ -73,13 +74,13 @@ __global__ void __launch_bounds__(256, 4) fill_normal_rows(const __grid_constant
   __syncthreads();
   const u32 column = first_column + t % side;
   if (column >= length) return;
-  RowInput means = {rows.walk.parameters[0], 0, rows.steps[0]};
+  i64& mean_offset = row.place.parameters[0];
   R mean = 0;
 #pragma unroll 1
   for (u32 r = part; r < row_count; r += helpers) {
-    if (r == part || mean_offsets[r] != means.offset) {  // the rows usually share one mean
-      means.offset = mean_offsets[r];
-      mean = to<R>(means.at<F64>(column));
+    if (r == part || mean_offsets[r] != mean_offset) {  // the rows usually share one mean
+      mean_offset = mean_offsets[r];
+      mean = to<R>(read_at<F64, 0>(row, column));
     }
     const RowOutput<T> out = {rows.walk.out.data + out_offsets[r], rows.out_step};
     out[column] = bit_cast<u32>(faults[r]) ? invalid<T>() : (shared.sums[r][t % side] + mean).raw;

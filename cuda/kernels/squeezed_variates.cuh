@@ -5,8 +5,8 @@
 
 namespace hashrand {
 
-template <class T, class AnyStream, class Output>
-__device__ __forceinline__ void squeezed_variates(Row row, const AnyStream& stream, bool in_logs,
+template <class T, class AnyRow, class AnyStream, class Output>
+__device__ __forceinline__ void squeezed_variates(AnyRow row, const AnyStream& stream, bool in_logs,
                                                   Output out, u32 step) {
   using R = Real<T>;
   const u64 end = row.end;
@@ -16,11 +16,11 @@ __device__ __forceinline__ void squeezed_variates(Row row, const AnyStream& stre
   for (u64 j = row.begin; j < end;) {
     const u64 first = j;
     u64 missed = 0;
-    F64 next = row.parameter(0).at<F64>(j);
+    F64 next = read_at<F64, 0>(row, j);
 #pragma unroll 1
     for (u64 bit = 1; bit && j < end; j += step, bit *= 2) {
       const F64 alpha = next;
-      if (j + step < end) next = row.parameter(0).at<F64>(j + step);
+      if (j + step < end) next = read_at<F64, 0>(row, j + step);
       if (alpha != shape) law = GammaLaw<R>(shape = alpha);
       Hasty<decltype(row.source(stream, j))> hasty = {row.source(stream, j)};
       GammaVariate<R> variate;

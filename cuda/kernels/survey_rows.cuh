@@ -6,35 +6,19 @@
 #include "../hashrand/samplers/shares.h"
 #include "find_fault.cuh"
 #include "ordered_sum.cuh"
+#include "typed_row.cuh"
 
 namespace hashrand {
 
-// values[k] is column first + k * step, or 0 from `end` on. For the usual dtypes all the loads are
-// in flight at once.
-template <class T, int Count>
-HASHRAND_FN void read_columns(RowInput input, u64 first, u64 step, u64 end, T (&values)[Count]) {
-  const auto read_by = [&](auto read) {
-    HASHRAND_UNROLL
-    for (int k = 0; k < Count; ++k) values[k] = first + k * step < end ? read(first + k * step) : 0;
-  };
-  const auto read_usual = [&](bool is_narrow) {
-    read_by([&](u64 j) { return input.known<T>(j, input.usual<T>(is_narrow)); });
-  };
-  if (input.has_usual<T>(false)) return read_usual(false);
-  if (input.has_usual<T>(true)) return read_usual(true);
-  read_by([&](u64 j) { return input.unusual<T>(j); });
-}
-
 // visit(value) for a thread's part of the first parameter, and for some zeros.
-template <class T, class Visit>
-HASHRAND_FN void for_own_columns(const Team& team, const Row& row, Visit visit) {
+template <class T, class AnyRow, class Visit>
+HASHRAND_FN void for_own_columns(const Team& team, const AnyRow& row, Visit visit) {
   constexpr u32 batch = 4;
   HASHRAND_NO_UNROLL
   for (u64 first = team.number; first < row.length; first += team.size * batch) {
-    T values[batch];
-    read_columns(row.parameter(0), first, team.size, row.length, values);
+    const auto values = read_columns<T, 0, batch>(row, first, team.size, row.length);
     HASHRAND_UNROLL
-    for (const T value : values) visit(value);
+    for (const T value : values.item) visit(value);
   }
 }
 
@@ -56,10 +40,10 @@ template <class T> struct Alphas {
 template <class T> struct Survey<Dirichlet<T>> {
   bool is_faulty = false, all_small = false;
 
-  HASHRAND_FN Survey(const Team& team, const Row& row) {
+  template <class AnyRow> HASHRAND_FN Survey(const Team& team, const AnyRow& row) {
     if (row.rows.walk.is_checked) {  // one large alpha then says all
       const u64 column = lesser(u64(team.number), row.length - 1);
-      if (team.any(!Dirichlet<T>::is_small(row.parameter(0).once<F64>(column)))) return;
+      if (team.any(!Dirichlet<T>::is_small(read_once<F64, 0>(row, column)))) return;
     }
     Alphas<T> alphas;
     for_own_columns<F64>(team, row, [&](F64 alpha) { alphas.add(alpha); });
@@ -70,14 +54,16 @@ template <class T> struct Survey<Dirichlet<T>> {
 };
 
 // rest.subtract() of every thread's chances in order. Returns the rest before this thread's.
-HASHRAND_FN Multinomial::Remainder subtract_in_order(Multinomial::Remainder& rest, Terms chances) {
-  Terms terms;
+template <int Count>
+HASHRAND_FN Multinomial::Remainder subtract_in_order(Multinomial::Remainder& rest,
+                                                     Columns<F64, Count> chances) {
+  Terms terms = {};
   HASHRAND_UNROLL
-  for (int k = 0; k < Terms::count; ++k) terms.item[k] = -chances.item[k];
+  for (int k = 0; k < Count; ++k) terms.item[k] = -chances.item[k];
   const OrderedSum rounded = add_in_order(rest.rounded, terms);
   Multinomial::Remainder step = {rounded.before_own};
   HASHRAND_UNROLL
-  for (int k = 0; k < Terms::count; ++k) {
+  for (int k = 0; k < Count; ++k) {
     step.error = 0;
     step.subtract(chances.item[k]);
     terms.item[k] = step.error;
@@ -91,14 +77,14 @@ template <> struct Survey<Multinomial> {
   bool is_faulty = true;
   Multinomial::Remainder rest;  // before the last column
 
-  HASHRAND_FN Survey(const Team& team, const Row& row) {
+  template <class AnyRow> HASHRAND_FN Survey(const Team& team, const AnyRow& row) {
     const u64 last = row.length - 1;
     if (Multinomial::fault_of_trials(row)) return;
-    if (!is_probability(row.parameter(1).once<F64>(last))) return;
+    if (!is_probability(read_once<F64, 1>(row, last))) return;
     HASHRAND_NO_UNROLL
     for (u64 first = 0; first < last; first += team.size * Terms::count) {
-      Terms chances;
-      read_columns(row.parameter(1), first + team.number * Terms::count, 1, last, chances.item);
+      const u64 own = first + team.number * Terms::count;
+      const auto chances = read_columns<F64, 1, Terms::count>(row, own, 1, last);
       bool is_bad = false;
       HASHRAND_UNROLL
       for (const F64 p : chances.item) is_bad |= !is_probability(p);
@@ -113,7 +99,7 @@ template <> struct Survey<MultivariateHypergeometric> {
   bool is_faulty;
   u64 total = 0;
 
-  HASHRAND_FN Survey(const Team& team, const Row& row) {
+  template <class AnyRow> HASHRAND_FN Survey(const Team& team, const AnyRow& row) {
     constexpr u64 too_many = Hypergeometric::max_items + 1;  // as a negative count is, unsigned
     const auto add = [](u64 a, u64 b) { return lesser(a + lesser(b, +too_many), +too_many); };
     for_own_columns<i64>(team, row, [&](i64 items) { total = add(total, u64(items)); });
@@ -125,16 +111,16 @@ template <> struct Survey<MultivariateHypergeometric> {
 template <class T> struct Survey<MultivariateNormal<T>> {
   bool is_faulty;
 
-  HASHRAND_FN Survey(const Team& team, const Row& row)
+  template <class AnyRow> HASHRAND_FN Survey(const Team& team, const AnyRow& row)
       : is_faulty(team.any(MultivariateNormal<T>::fault(row, team.number, team.size))) {}
 };
 
-template <class S>
+template <class S, int... Storages>
 __global__ void __launch_bounds__(512)
     find_long_row_fault(const __grid_constant__ Checked<RowWalk> check) {
   const Team team;
   for (u64 index = blockIdx.x; index < check.walk.walk.count; index += gridDim.x) {
-    if (!Survey<S>(team, Row(check.walk, index)).is_faulty) continue;
+    if (!Survey<S>(team, TypedRow<Storages...>(check.walk, index)).is_faulty) continue;
     if (team.number == 0) report(check.verdict, index);
     return;
   }

@@ -144,10 +144,10 @@ Fault HostQueue::row_fault(const Request& request) const {
   return fault;
 }
 
-void HostQueue::factor(const hashrand::Factoring& job, Storage dtype) {
+void HostQueue::factor(const hashrand::Factoring& job, const Request& request, const Origin*) {
   Attentive pause(embedder);
   DefaultFloatMode mode;
-  isa().rows.factor(&job, dtype == Storage::float64, pause);
+  isa().rows.factor(&job, request.dtype == Storage::float64, pause);
 }
 
 void HostQueue::interleave(InterleaveLoops::Loop loop, int engine, const void* keys, u64 position,

@@ -16,20 +16,32 @@ class Event {
   Handle handle_;
 };
 
+Choice check_of(const Plan& plan, const Context& context) {
+  const bool has_rows = plan.sampler->form == Sampler::per_row;
+  return has_rows ? check_of_rows(plan, context) : check_of_elements(plan, context);
+}
+
 }  // namespace
+
+void GpuQueue::load_with_draw(std::initializer_list<Kernel> first, const Request& request,
+                              const Origin* origin) {
+  if (context->loaded(*first.begin())) return;
+  std::vector<Kernel> kernels = first;
+  if (origin && request.shape.count()) {
+    Request sound = request;
+    sound.is_checked = true;
+    const Plan filling(sound, Plan::to_fill, Plan::memory_order);
+    kernels.push_back(choose(filling, *origin, Pointers(request), *context).kernel.from(*origin));
+    kernels.push_back(check_of(Plan(request, Plan::to_check, Plan::memory_order), *context).kernel);
+  }
+  context->load(kernels, embedder);
+}
 
 hashrand::Verdict GpuQueue::launch_check(const Request& request, const Origin* origin) {
   refuse_in_graph("wait for a check", "pass check=False");
   const Plan plan(request, Plan::to_check, Plan::memory_order);
-  const Choice choice =
-      request.has_rows() ? check_of_rows(plan, *context) : check_of_elements(plan, *context);
-  if (origin && !context->loaded(choice.kernel) && request.shape.count()) {
-    Request sound = request;
-    sound.is_checked = true;
-    const Plan filling(sound, Plan::to_fill, Plan::memory_order);
-    const Kernel fill = choose(filling, *origin, Pointers(request), *context).kernel;
-    context->load({fill.from(*origin), choice.kernel}, embedder);
-  }
+  const Choice choice = check_of(plan, *context);
+  load_with_draw({choice.kernel}, request, origin);
   const hashrand::Verdict verdict = context->take_verdict(embedder, cuda_stream);
   const auto start = [&](auto checked) {
     plan.complete(checked->walk, {}, Pointers(request));

@@ -65,7 +65,7 @@ Handle Context::function(const Kernel& kernel, const Embedder& embedder) {
   return loaded(kernel);
 }
 
-void Context::load(std::initializer_list<Kernel> kernels, const Embedder& embedder) {
+void Context::load(const std::vector<Kernel>& kernels, const Embedder& embedder) {
   std::vector<Kernel> missing;
   std::vector<Spelling> spellings;
   for (const Kernel& kernel : kernels) {

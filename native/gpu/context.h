@@ -27,7 +27,7 @@ class Context {
   Handle loaded(const Kernel& kernel);  // or null
 
   // For kernels that one call needs, which then compile side by side. The slowest should be first.
-  void load(std::initializer_list<Kernel> kernels, const Embedder& embedder);
+  void load(const std::vector<Kernel>& kernels, const Embedder& embedder);
 
   // A verdict is clear when it is taken, and must be when it is given back.
   hashrand::Verdict take_verdict(const Embedder& embedder, CudaStream cuda_stream);

@@ -43,7 +43,7 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
   const int indices = engine == philox ? int(Storage::int64) : -1, slots = engine == philox ? 2 : 1;
   const bool is_wide = int(group_size(sampler, dtype)) < sampler.values_per_block;
   const int mode = is_wide ? Tiles::steady + turn % 2 : turn;
-  const Layout layout = {-2, 0, {}, 4, false, false};
+  const Layout layout = {-2, {}, 4, false, false};
   group.push_back(fill_tiles(engine, sampler, dtype, indices, slots, mode, indices < 0, turn == 1));
   if (engine == philox && !is_wide && sampler.values_per_block > 1) {
     const int lead = sampler.values_per_block == 4 ? turn : 0;
@@ -82,7 +82,7 @@ Group fills(const Sampler& sampler, size_t number, bool in_full) {
     group.push_back(fill_each(engine, sampler, types[0], engine != philox));
   }
   constexpr int array = int(Storage::int32), constant = -int(Storage::uint64);
-  const Layout layout = {2, max_parameters, {array, constant, constant, constant, constant}, 4};
+  const Layout layout = {2, {max_parameters, {array, constant, constant, constant, constant}}, 4};
   group.push_back(find_fault(sampler, layout));
   group.push_back(fill_walk(philox, sampler, types[0], false, layout));
   for (size_t i = 1; i < types.size(); ++i) add_dense(group, philox, sampler, types[i], true);
@@ -92,11 +92,17 @@ Group fills(const Sampler& sampler, size_t number, bool in_full) {
 Group row_fills(const Sampler& sampler, bool in_full) {
   std::vector<Storage> types = result_types(sampler);
   types.resize(std::min<size_t>(types.size(), in_full ? 4 : 1));
-  Group group = {find_fault(sampler, {}), find_long_row_fault(sampler)};
+  constexpr int array = int(Storage::int32), constant = -int(Storage::uint64);
+  const Storages storages = {max_parameters, {array, array, constant, constant, constant}};
+  Group group = {find_fault(sampler, {}), find_long_row_fault(sampler, storages)};
   for (int engine = 0; engine < engine_count; ++engine) {
     for (Storage dtype : types) group.push_back(fill_rows(engine, sampler, dtype));
-    if (sampler.tiling.kernel) group.push_back(fill_tiled_rows(engine, sampler, types[0]));
-    if (sampler.tiling.longest < ~0u) group.push_back(fill_long_rows(engine, sampler, types[0]));
+    if (sampler.tiling.kernel) {
+      group.push_back(fill_tiled_rows(engine, sampler, types[0], storages));
+    }
+    if (sampler.tiling.longest < ~0u) {
+      group.push_back(fill_long_rows(engine, sampler, types[0], storages));
+    }
   }
   for (size_t i = 2, count = group.size(); i < count; i += 2) group.push_back(group[i].keyed());
   return group;

@@ -35,10 +35,14 @@ Kernel filling(const char* name, const char* file, int engine, const Sampler& sa
   return {name, file, &sampler, {engines[engine].cpp, sampler.name, about(dtype).cpp}};
 }
 
-Kernel with(Kernel kernel, const Layout& layout) {
-  kernel = kernel.with({layout.axes, layout.index_bytes, layout.is_checked, layout.may_gather});
-  for (int p = 0; p < layout.count; ++p) kernel = kernel.with({layout.storages[p]});
+Kernel with(Kernel kernel, const Storages& storages) {
+  for (int p = 0; p < storages.count; ++p) kernel = kernel.with({storages.of[p]});
   return kernel;
+}
+
+Kernel with(const Kernel& kernel, const Layout& layout) {
+  return with(kernel.with({layout.axes, layout.index_bytes, layout.is_checked, layout.may_gather}),
+              layout.storages);
 }
 
 const char* unit_type(int size) {
@@ -118,17 +122,18 @@ Kernel fill_rows(int engine, const Sampler& sampler, Storage dtype) {
   return filling("fill_rows", "fill_rows", engine, sampler, dtype);
 }
 
-Kernel fill_tiled_rows(int engine, const Sampler& sampler, Storage dtype) {
+Kernel fill_tiled_rows(int engine, const Sampler& sampler, Storage dtype,
+                       const Storages& storages) {
   const char* const name = sampler.tiling.kernel;
-  return {name, name, &sampler, {engines[engine].cpp, about(dtype).cpp}};
+  return with({name, name, &sampler, {engines[engine].cpp, about(dtype).cpp}}, storages);
 }
 
-Kernel fill_long_rows(int engine, const Sampler& sampler, Storage dtype) {
-  return filling("fill_long_rows", "fill_long_rows", engine, sampler, dtype);
+Kernel fill_long_rows(int engine, const Sampler& sampler, Storage dtype, const Storages& storages) {
+  return with(filling("fill_long_rows", "fill_long_rows", engine, sampler, dtype), storages);
 }
 
-Kernel find_long_row_fault(const Sampler& sampler) {
-  return {"find_long_row_fault", "survey_rows", &sampler, {sampler.name}};
+Kernel find_long_row_fault(const Sampler& sampler, const Storages& storages) {
+  return with({"find_long_row_fault", "survey_rows", &sampler, {sampler.name}}, storages);
 }
 
 Kernel find_fault(const Sampler& sampler, const Layout& layout) {

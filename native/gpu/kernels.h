@@ -51,10 +51,16 @@ static_assert(std::has_unique_object_representations_v<Kernel>);
 
 namespace kernels {
 
+// Each parameter's Storage, negated for a constant.
+struct Storages {
+  int count = 0;
+  int of[max_parameters] = {};
+};
+
 // What a kernel knows of its walk: a `Layout` of cuda/kernels/layout.cuh. By default, nothing.
 struct Layout {
-  int axes = 0, count = 0;
-  int storages[max_parameters] = {};
+  int axes = 0;
+  Storages storages = {};
   int index_bytes = 8;
   bool is_checked = false, may_gather = true;
 };
@@ -80,9 +86,9 @@ Kernel fill_each(int engine, const Sampler&, Storage dtype, bool is_short);
 Kernel fill_positions(int engine, const Sampler&, Storage dtype);
 Kernel fill_walk(int engine, const Sampler&, Storage dtype, bool is_prepared, const Layout&);
 Kernel fill_rows(int engine, const Sampler&, Storage dtype);
-Kernel fill_tiled_rows(int engine, const Sampler&, Storage dtype);
-Kernel fill_long_rows(int engine, const Sampler&, Storage dtype);
-Kernel find_long_row_fault(const Sampler&);
+Kernel fill_tiled_rows(int engine, const Sampler&, Storage dtype, const Storages&);
+Kernel fill_long_rows(int engine, const Sampler&, Storage dtype, const Storages&);
+Kernel find_long_row_fault(const Sampler&, const Storages&);
 Kernel find_fault(const Sampler&, const Layout&);
 Kernel factor_matrix(Storage dtype);
 struct PanelFactor { Kernel start, find_loadings, reduce_residual, judge; };

@@ -69,6 +69,15 @@ void launch(Handle function, u64 blocks, u32 threads, const void* argument,
                         arguments, nullptr));
 }
 
+kernels::Storages storages_of(const Plan& plan) {
+  kernels::Storages storages = {plan.is_prepared ? 0 : plan.sampler->parameter_count};
+  for (int p = 0; p < storages.count; ++p) {
+    const hashrand::Operand& operand = plan.walk().parameters[p];
+    storages.of[p] = operand.is_constant ? -int(operand.storage) : int(operand.storage);
+  }
+  return storages;
+}
+
 kernels::Layout layout_of(const Plan& plan) {
   const hashrand::Walk& walk = plan.walk();
   kernels::Layout layout;
@@ -83,17 +92,13 @@ kernels::Layout layout_of(const Plan& plan) {
   }
   layout.index_bytes = bits >> 31 ? 8 : 4;
   layout.is_checked = walk.is_checked, layout.may_gather = walk.gather.rows;
-  layout.count = plan.is_prepared ? 0 : plan.sampler->parameter_count;
-  for (int p = 0; p < layout.count; ++p) {
-    const hashrand::Operand& operand = walk.parameters[p];
-    layout.storages[p] = operand.is_constant ? -int(operand.storage) : int(operand.storage);
-  }
+  layout.storages = storages_of(plan);
   return layout;
 }
 
 Choice check_of_elements(const Plan& plan, const Context& context) {
   const kernels::Layout layout = layout_of(plan);
-  const u64 batches = ceiling(plan.walk().count, layout.count ? hashrand::check_batch : 1);
+  const u64 batches = ceiling(plan.walk().count, layout.storages.count ? hashrand::check_batch : 1);
   return {kernels::find_fault(*plan.sampler, layout), striding_blocks(context, batches)};
 }
 

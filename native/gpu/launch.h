@@ -37,6 +37,7 @@ void launch(Handle function, u64 blocks, u32 threads, const void* argument, Cuda
 
 // What a kernel may assume of the plan's walk.
 kernels::Layout layout_of(const Plan& plan);
+kernels::Storages storages_of(const Plan& plan);
 
 // The choice is right for any origin of that engine and any pointers, and fastest for these.
 Choice choose(const Plan& plan, const Origin& origin, const Pointers& pointers,

@@ -38,7 +38,7 @@ Choice by_rows(const Plan& plan, int engine, const Context& context) {
     // A team draws most counts several times over, but each real only once.
     const bool is_real = about(plan.dtype).kind == 'f';
     if (shares_rows(is_real || has_few_rows(plan, context))) {
-      const Kernel kernel = kernels::fill_long_rows(engine, sampler, plan.dtype);
+      const Kernel kernel = kernels::fill_long_rows(engine, sampler, plan.dtype, storages_of(plan));
       if (!is_real) return by_teams(kernel, plan, context, 512, 1);
       // Reals are read again for their sum, so the rows in flight should stay in the cache.
       return by_teams(kernel, plan, context, 1024, 4, length > 1024 ? 4 * warp : 2 * warp);
@@ -47,7 +47,7 @@ Choice by_rows(const Plan& plan, int engine, const Context& context) {
     // Dirichlet's blocks stride over their tiles. Otherwise there is one for each 64 by 64 values.
     const u64 striding = std::min(ceiling(count * length, 4 * usual_threads),
                                   std::max(count * length >> 12, 4 * u64(context.processors)));
-    return {kernels::fill_tiled_rows(engine, sampler, plan.dtype),
+    return {kernels::fill_tiled_rows(engine, sampler, plan.dtype, storages_of(plan)),
             sampler.tiling.longest < ~0u ? striding : ceiling(count, 64) * ceiling(length, 64)};
   }
   return {kernels::fill_rows(engine, sampler, plan.dtype), striding_blocks(context, count)};
@@ -55,17 +55,21 @@ Choice by_rows(const Plan& plan, int engine, const Context& context) {
 
 Choice check_of_rows(const Plan& plan, const Context& context) {
   if (shares_rows(plan.layout->length > always_shared || has_few_rows(plan, context))) {
-    return by_teams(kernels::find_long_row_fault(*plan.sampler), plan, context, 512, 8);
+    const Kernel kernel = kernels::find_long_row_fault(*plan.sampler, storages_of(plan));
+    return by_teams(kernel, plan, context, 512, 8);
   }
   return {kernels::find_fault(*plan.sampler, {}), striding_blocks(context, plan.walk().count)};
 }
 
-void GpuQueue::factor(const hashrand::Factoring& job, Storage dtype) {
+void GpuQueue::factor(const hashrand::Factoring& job, const Request& request,
+                      const Origin* origin) {
   using hashrand::Panel;
   const u64 size = job.size;
   is_slow_ = size > 1024;
   if (size <= tuning.max_plain_factor) {
-    return launch(kernels::factor_matrix(dtype), 1, warp * u32(std::min<u64>(size, warp)), &job);
+    const Kernel kernel = kernels::factor_matrix(request.dtype);
+    load_with_draw({kernel}, request, origin);
+    return launch(kernel, 1, warp * u32(std::min<u64>(size, warp)), &job);
   }
 
   const u64 loading_bytes = 8 * Panel::depth * size;
@@ -77,9 +81,9 @@ void GpuQueue::factor(const hashrand::Factoring& job, Storage dtype) {
   Panel panel = {job, reinterpret_cast<hashrand::Progress*>(progress),
                  reinterpret_cast<hashrand::F64*>(loadings),
                  reinterpret_cast<hashrand::Pivot*>(loadings + loading_bytes), 0};
-  const kernels::PanelFactor kernel = kernels::factor_by_panels(dtype);
-  context->load({kernel.reduce_residual, kernel.find_loadings, kernel.start, kernel.judge},
-                embedder);
+  const kernels::PanelFactor kernel = kernels::factor_by_panels(request.dtype);
+  load_with_draw({kernel.reduce_residual, kernel.find_loadings, kernel.start, kernel.judge},
+                 request, origin);
   const u64 tiles = ceiling(size, Panel::depth) * ceiling(size, usual_threads);
   launch(kernel.start, tiles, usual_threads, &panel);
   const Handle find_loadings = context->function(kernel.find_loadings, embedder);

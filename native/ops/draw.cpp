@@ -25,7 +25,7 @@ Staging::Staging(Queue& queue, const Law& law, const Arguments& given, bool chec
     : host_(queue.embedder, 1) {
   if (request.is_prepared || law.rule == Rule::order) return;
   if (law.rule == Rule::multivariate_normal) {
-    add_factor(given.values[1].array->on_gpu ? queue : host_, given, check, request);
+    add_factor(given.values[1].array->on_gpu ? queue : host_, given, check, request, origin);
   }
   bool any_on_gpu = false;
   for (const Argument& parameter : request.parameters) {
@@ -48,7 +48,8 @@ Staging::Staging(Queue& queue, const Law& law, const Arguments& given, bool chec
   make_resident(queue, request);
 }
 
-void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Request& request) {
+void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Request& request,
+                         const Origin* origin) {
   enum { of_mean, of_cov, of_tolerance, of_validates, of_raises, of_pivots };
   const auto flag = [&](int which) { return given.values[which].number.bits != 0; };
   const View& cov = *given.values[of_cov].array;
@@ -62,7 +63,7 @@ void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Reque
                 reinterpret_cast<hashrand::F64*>(maker.scratch(8 * size * (size + 3))),
                 reinterpret_cast<void*>(factor_.address),
                 flag(of_pivots)},
-               request.dtype);
+               request, origin);
   if (!check || !flag(of_validates)) return;
 
   u64 verdict;

@@ -19,7 +19,8 @@ class Staging {
           const Origin* origin = nullptr);
 
  private:
-  void add_factor(Queue& maker, const Arguments& given, bool check, Request& request);
+  void add_factor(Queue& maker, const Arguments& given, bool check, Request& request,
+                  const Origin* origin);
 
   cpu::HostQueue host_;
   View factor_;

@@ -126,6 +126,15 @@ def test_a_missing_value_or_a_ragged_list_is_refused():
         lazy[series([1, None], dtype="Int64")]
 
 
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"])
+def test_ids_may_reach_both_ends_of_their_dtype(rng, device, dtype):
+    limits, rows = np.iinfo(dtype), 2**40
+    ids = [max(limits.min, -rows), 1, min(limits.max, rows - 1)]
+    for lazy in (rng.lazy.normal(size=(rows, 3)), rng.lazy.dirichlet([1, 2, 3], rows)):
+        expected = np.stack([asnumpy(lazy[row]) for row in ids])
+        assert_same(lazy[to_device(np.array(ids, dtype), device)], expected)
+
+
 @pytest.mark.parametrize(
     ("shape", "start"), [((2**32, 2**32), 0), ((2**62, 4), 0), ((3, 2**62), 2**62)]
 )

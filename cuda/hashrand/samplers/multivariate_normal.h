@@ -49,13 +49,14 @@ template <class T> struct MultivariateNormal : PerRow {
   }
 
   // Threads that share a row each check every `step`-th column.
-  static HASHRAND_FN Fault fault(const Row& row, u64 first = 0, u64 step = 1) {
+  template <class AnyRow>
+  static HASHRAND_FN Fault fault(const AnyRow& row, u64 first = 0, u64 step = 1) {
     const R verdict = factor(row)[row.length * factor_width(row.length)];
     if (verdict == T(out_of_range)) return "cov must be finite, and within 1e300 (float32: 1e60)";
     if (verdict == T(singular)) return "cov must be positive definite when pivot is False";
     HASHRAND_NO_UNROLL
     for (u64 j = first; j < row.length; j += step) {
-      if (!fits<T>(row.parameter(0).at<F64>(j))) {
+      if (!fits<T>(read_at<F64, 0>(row, j))) {
         return Fault::in_column(j, "mean must be finite in the dtype");
       }
     }
@@ -86,7 +87,7 @@ template <class T> struct MultivariateNormal : PerRow {
     }
     HASHRAND_NO_UNROLL
     for (u64 j = row.begin; j < row.end; ++j) {
-      out[j] = (R(out[j]) + to<R>(row.parameter(0).at<F64>(j))).raw;
+      out[j] = (R(out[j]) + to<R>(read_at<F64, 0>(row, j))).raw;
     }
   }
 };

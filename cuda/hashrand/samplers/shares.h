@@ -21,7 +21,7 @@ template <class T> struct Dirichlet : PerRow {
     bool any_positive = false;
     HASHRAND_NO_UNROLL
     for (u64 j = 0; j < row.length; ++j) {
-      const F64 alpha = row.parameter(0).at<F64>(j);
+      const F64 alpha = read_at<F64, 0>(row, j);
       if (!allows(alpha)) {
         return Fault::in_column(j, HASHRAND_SHAPE_FAULT("alpha, unless it is 0,"));
       }
@@ -44,7 +44,7 @@ template <class T> struct Dirichlet : PerRow {
   static HASHRAND_FN bool all_small(const Row& row) {
     HASHRAND_NO_UNROLL
     for (u64 j = 0; j < row.length; ++j) {
-      if (!is_small(row.parameter(0).at<F64>(j))) return false;
+      if (!is_small(read_at<F64, 0>(row, j))) return false;
     }
     return true;
   }
@@ -54,14 +54,14 @@ template <class T> struct Dirichlet : PerRow {
   }
 
   // Threads that share a row each take every `step`-th column from `row.begin`.
-  template <class AnyStream, class Output>
-  static HASHRAND_FN void variates(const Row& row, const AnyStream& stream, bool in_logs,
+  template <class AnyRow, class AnyStream, class Output>
+  static HASHRAND_FN void variates(const AnyRow& row, const AnyStream& stream, bool in_logs,
                                    Output out, u64 step = 1) {
     F64 shape = 1;
     GammaLaw<R> law(shape);
     HASHRAND_NO_UNROLL
     for (u64 j = row.begin; j < row.end; j += step) {
-      const F64 alpha = row.parameter(0).at<F64>(j);
+      const F64 alpha = read_at<F64, 0>(row, j);
       R x = in_logs ? T(-Format<T>::largest) : 0;
       if (alpha != 0) {
         if (alpha != shape) law = GammaLaw<R>(shape = alpha);
@@ -119,25 +119,25 @@ struct Multinomial : PerRow {
     Remainder rest;
     HASHRAND_NO_UNROLL
     for (u64 j = 0; j < row.length; ++j) {
-      const F64 p = row.parameter(1).at<F64>(j);
+      const F64 p = read_at<F64, 1>(row, j);
       if (!is_probability(p)) return Fault::in_column(j, "pvals must be in [0, 1]");
       if (j + 1 < row.length) rest.subtract(p);
     }
     return fault_of_sum(row, rest);
   }
 
-  static HASHRAND_FN Fault fault_of_trials(const Row& row) {
-    return Binomial::fault(row.parameter(0).once<Integer>(), 0, row.parameter(3).once<i64>());
+  template <class AnyRow> static HASHRAND_FN Fault fault_of_trials(const AnyRow& row) {
+    return Binomial::fault(read_once<Integer, 0>(row), 0, read_once<i64, 3>(row));
   }
 
   // `rest` is what the columns before the last leave of 1.
-  static HASHRAND_FN Fault fault_of_sum(const Row& row, Remainder rest) {
+  template <class AnyRow> static HASHRAND_FN Fault fault_of_sum(const AnyRow& row, Remainder rest) {
     return -rest.value() <= most_excess(row) ? nullptr : "pvals must sum to at most 1";
   }
 
   // A long softmax in a narrow type misses 1 by more than its elements' rounding.
-  static HASHRAND_FN F64 most_excess(const Row& row) {
-    const F64 slack = row.parameter(2).once<F64>();
+  template <class AnyRow> static HASHRAND_FN F64 most_excess(const AnyRow& row) {
+    const F64 slack = read_once<F64, 2>(row);
     return slack > 1e-3 ? F64(0x1p-5) : slack > 1e-6 ? F64(0x1.6a09e667f3bcdp-12) : slack;
   }
 
@@ -148,13 +148,15 @@ struct Multinomial : PerRow {
     out[last] = Out(share_out<Out>(row, stream, 0, last, trials(row), rest, out));
   }
 
-  static HASHRAND_FN u64 trials(const Row& row) { return row.parameter(0).once<Integer>().bits; }
+  template <class AnyRow> static HASHRAND_FN u64 trials(const AnyRow& row) {
+    return read_once<Integer, 0>(row).bits;
+  }
 
   // The chance that the first column starts with, for the `rest` of fault_of_sum.
-  static HASHRAND_FN Remainder whole(const Row& row, Remainder rest) {
-    const F64 slack = row.parameter(2).once<F64>();
+  template <class AnyRow> static HASHRAND_FN Remainder whole(const AnyRow& row, Remainder rest) {
+    const F64 slack = read_once<F64, 2>(row);
     const bool has_excess = -rest.value() > slack;
-    rest.subtract(row.parameter(1).once<F64>(row.length - 1));
+    rest.subtract(read_once<F64, 1>(row, row.length - 1));
     // A shortfall that is only rounding must not go to the last class, whose chance may be 0.
     return {1, has_excess || abs(rest.value()) <= slack ? -rest.value() : F64(0)};
   }
@@ -162,17 +164,17 @@ struct Multinomial : PerRow {
   static HASHRAND_FN Remainder whole(const Row& row) {
     Remainder rest;
     HASHRAND_NO_UNROLL
-    for (u64 j = 0; j + 1 < row.length; ++j) rest.subtract(row.parameter(1).at<F64>(j));
+    for (u64 j = 0; j + 1 < row.length; ++j) rest.subtract(read_at<F64, 1>(row, j));
     return whole(row, rest);
   }
 
   // Draws some columns from the trials and the chance that reach them. Returns the trials left.
-  template <class Out, class AnyStream, class Output>
-  static HASHRAND_FN u64 share_out(const Row& row, const AnyStream& stream, u64 begin, u64 end,
+  template <class Out, class AnyRow, class AnyStream, class Output>
+  static HASHRAND_FN u64 share_out(const AnyRow& row, const AnyStream& stream, u64 begin, u64 end,
                                    u64 left, Remainder& rest, Output out) {
     HASHRAND_NO_UNROLL
     for (u64 j = begin; j < end; ++j) {
-      const F64 p = row.parameter(1).at<F64>(j);
+      const F64 p = read_at<F64, 1>(row, j);
       u64 count = 0;
       if (left && p > 0 && !is_plain(row.source(stream, j), left, p, rest.value(), count)) {
         auto source = row.source(stream, j);
@@ -224,7 +226,7 @@ struct MultivariateHypergeometric : PerRow {
     i64 total = 0;
     HASHRAND_NO_UNROLL
     for (u64 j = 0; j < row.length; ++j) {
-      const i64 items = row.parameter(0).at<i64>(j);
+      const i64 items = read_at<i64, 0>(row, j);
       if (items < 0) return Fault::in_column(j, "colors must be non-negative");
       if (items > Hypergeometric::max_items - total) return "colors must sum to at most 10**15";
       total += items;
@@ -232,10 +234,10 @@ struct MultivariateHypergeometric : PerRow {
     return fault_of_sample(row, total);
   }
 
-  static HASHRAND_FN Fault fault_of_sample(const Row& row, i64 total) {
-    const i64 nsample = row.parameter(1).once<i64>();
+  template <class AnyRow> static HASHRAND_FN Fault fault_of_sample(const AnyRow& row, i64 total) {
+    const i64 nsample = read_once<i64, 1>(row);
     if (nsample < 0 || nsample > total) return "nsample must be from 0 to the sum of colors";
-    if (nsample <= row.parameter(2).once<i64>()) return nullptr;
+    if (nsample <= read_once<i64, 2>(row)) return nullptr;
     return Fault::overflow("nsample overflows the dtype");
   }
 
@@ -243,17 +245,17 @@ struct MultivariateHypergeometric : PerRow {
   static HASHRAND_FN void fill(const Row& row, const AnyStream& stream, RowOutput<Out> out) {
     i64 total = 0;
     HASHRAND_NO_UNROLL
-    for (u64 j = 0; j < row.length; ++j) total += row.parameter(0).at<i64>(j);
-    share_out<Out>(row, stream, 0, row.length, row.parameter(1).once<i64>(), total, out);
+    for (u64 j = 0; j < row.length; ++j) total += read_at<i64, 0>(row, j);
+    share_out<Out>(row, stream, 0, row.length, read_once<i64, 1>(row), total, out);
   }
 
   // Draws some columns from the sample and the items that reach them. Returns the sample left.
-  template <class Out, class AnyStream, class Output>
-  static HASHRAND_FN i64 share_out(const Row& row, const AnyStream& stream, u64 begin, u64 end,
+  template <class Out, class AnyRow, class AnyStream, class Output>
+  static HASHRAND_FN i64 share_out(const AnyRow& row, const AnyStream& stream, u64 begin, u64 end,
                                    i64 left, i64 others, Output out) {
     HASHRAND_NO_UNROLL
     for (u64 j = begin; j < end; ++j) {
-      const i64 items = row.parameter(0).at<i64>(j);
+      const i64 items = read_at<i64, 0>(row, j);
       others -= items;
       auto source = row.source(stream, j);
       const u64 count = draw(Hypergeometric(items, others, left), source);
