@@ -61,26 +61,29 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
 
   // A run lies in its sectors as it will in memory, or the copy would write them in parts. A lap
   // moves them all by its own place in a sector.
-  __device__ __forceinline__ void describe_columns() const {
-    const u32 group = rings.group.size, count = (rings.rounds * rings.blocks + 1) * per_block;
+  __device__ __forceinline__ void describe_columns(u32 phase) const {
+    const u32 group = rings.group.size, blocks = rings.rounds * rings.blocks;
     HASHRAND_NO_UNROLL
-    for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
+    for (u32 i = threadIdx.x; i < (blocks + 1) * per_block; i += blockDim.x) {
       // The first blocks' values may come before the band, and so in runs before its first.
       const u32 column = i + per_block * (group - 1), within = rings.group.remainder(column);
       const u32 run = rings.group.quotient(column) - per_block;
       const u32 place = max(min(i32(run), i32(rings.last_run)) + i32(rings.early_runs), 0);
-      const u32 turn = place * rings.loops % rings.turns;
+      const u32 earlier = phase * (rings.early_runs + rings.last_run + 1);
+      const u32 turn = (earlier + place) * rings.loops % rings.turns;
       const u64 out = rings.column_outs.of(left + (place - rings.early_runs) * group);
       const u32 cell = turn / rings.loops * rings.pitch + u32(out) % sector_bytes;
       const u16 target = u16((cell + u32(rings.column_outs.of(within))) / unit);
       HASHRAND_UNROLL
       for (u32 lead = 0; lead < per_block; ++lead) {
-        targets[(i + lead) / per_block].of_lead[lead].item[(i + lead) % per_block] = target;
+        const u32 block = (i + lead) / per_block - 1, value = (i + lead) % per_block;
+        if (block < blocks) targets[phase * blocks + block].of_lead[lead].item[value] = target;
       }
       if (within || run >= run_count) continue;
       const u32 in_cycle = rings.cycle.remainder(left + run * group);
-      runs[run] = {out, cells + cell, rings.to_next && in_cycle >= rings.to_next,
-                   rings.to_next && in_cycle + rings.to_next < u32(rings.cycle.size)};
+      const bool has_next = rings.to_next && in_cycle + rings.to_next < u32(rings.cycle.size);
+      const bool has_previous = rings.to_next && in_cycle >= rings.to_next;
+      runs[phase * run_count + run] = {out, cells + cell, has_previous, has_next};
     }
   }
 
@@ -108,7 +111,7 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
       rings.row_positions.add(positions, rows);
       HASHRAND_UNROLL
       for (u32 k = 0; k < Slots; ++k) {
-        const auto* const own = &targets[1 + blocks[k]].of_lead[positions[k] % per_block];
+        const auto* const own = &targets[blocks[k]].of_lead[positions[k] % per_block];
         hasher.blocks[k] = unknown(u32(positions[k] / per_block) + blocks[k]);
         own_targets[k] = unknown(__cvta_generic_to_shared(own));
       }
@@ -121,7 +124,6 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
     u32 moved = 0;
     laps.for_each_tile(set_up, [&](const Lap& lap, u32 round) {
       const u32 shift = u32(lap.out) % sector_bytes;
-      moved = round ? moved + rings.targets_step : 0;  // as a product, each slot would work it out
       hasher.hash(lap, round, rings.blocks, [&](u32 k, auto& values) {
         const auto pairs = *shared_at<Vector<u32, per_block / 2>>(own_targets[k] + moved);
         HASHRAND_UNROLL
@@ -131,12 +133,14 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
           if (k + 1 < Slots || last < rings.crew.hashes) *shared_at<Bits>(cell + shift) = values[v];
         }
       });
+      moved = moved == rings.last_targets ? 0 : moved + rings.targets_step;
     });
   }
 
   // Where tiles overlap, the upper one copies the sector that they share.
   __device__ __forceinline__ void copy_tiles(Copier<Bits> copier, const LapList& laps) const {
     const u32 share = rings.crew.runs_per_warp, left_out = rings.crew.left_to_seams;
+    u32 phase = 0;
     laps.for_each([&](const Lap& lap) {
       const u32 down = rings.down.remainder(lap.band);
       const bool is_last = rings.down.is_last(lap.band);
@@ -148,7 +152,7 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
         due = rings.group.quotient(round * rings.blocks * per_block - rings.delay);
         Copy run = {};
         if (copier.lane < share && own < lesser(due, run_count)) {
-          const Rings::Run whole = runs[own];
+          const Rings::Run whole = runs[phase * run_count + own];
           const u32 cell = whole.cell + u32(lap.out) % sector_bytes, last = cell + length;
           const bool is_overlapped = down ? rings.overlaps : whole.has_previous;
           const u32 skipped = is_overlapped ? sector_bytes - 1 : left_out;
@@ -159,6 +163,7 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
         }
         copier.take(run);
       }
+      phase = phase + 1 == rings.phases ? 0 : phase + 1;
     });
   }
 
@@ -174,7 +179,8 @@ template <class Engine, class S, class Out, int Slots, int Swaps>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_rings(const __grid_constant__ CutFill<Rings, S> fill) {
   const RingFill<Engine, S, Out, Slots> own = {fill};
-  own.describe_columns();
+  HASHRAND_NO_UNROLL
+  for (u32 phase = 0; phase < fill.cut.phases; ++phase) own.describe_columns(phase);
   relay_tiles<Engine, Out, Slots, Swaps>(fill, own);
 }
 

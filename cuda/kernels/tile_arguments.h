@@ -166,7 +166,7 @@ struct Rings {
   u32 rows, columns;  // of a plane
   SmallDivisor group, layer_rows;
   SmallDivisor abreast;      // the rows of a tile, or its blocks of each if lanes go along them
-  u32 turns, loops;          // so many runs go so often round the ring
+  u32 phases, turns, loops;  // so many laps have so many runs, and go so often round the ring
   u32 tile_rows, last_rows;  // if tiles overlap, they hash some more, to end with whole sectors
   u32 blocks;                // of a row of a tile
   u32 width, rounds;         // of a band, in columns and in tiles; the last may be narrower
@@ -174,7 +174,7 @@ struct Rings {
   u32 delay;                 // the most lead of a row
   u32 early_runs;            // before a band, with a place in the ring; others share the first
   u32 last_run;              // with a place, which later ones share
-  u32 pitch, targets_at, targets_step, runs_at;  // bytes of shared memory
+  u32 pitch, targets_at, targets_step, last_targets, runs_at;  // bytes of shared memory
   bool overlaps, do_lanes_go_along;
 
   // A band's rows lie as the first band's do, unless they cross a multiple of `period`.

@@ -59,10 +59,10 @@ bool BoxCut::repays_more_search() const { return fill_.walk.count >= 32 * tuning
 void BoxCut::consider_parts(int way, u32 of_box, bool is_whole, int axis) {
   const u64 line = fill_.walk.position_strides[axis], length = fill_.walk.shape[axis];
   if (line > 40 * fill_.per_block || !repays_more_search() || !fill_.most_lead(0, line)) return;
-  const u64 least = std::max<u64>(ceiling(16 * fill_.per_block, line), 2);
-  for (u64 extent = least; extent < std::min(least + 8, length); ++extent) {
+  const u64 least = std::max<u64>(ceiling(8 * fill_.per_block, line), 2);
+  for (u64 extent = least, left = 8; extent < std::min(2 * least + 12, length) && left; ++extent) {
     const bool overlaps_little = 20 * round_up(length, extent) <= 21 * length;
-    if (overlaps_little) consider(way, of_box, is_whole, {axis, extent});
+    if (overlaps_little) consider(way, of_box, is_whole, {axis, extent}), --left;
   }
 }
 

@@ -19,7 +19,7 @@ struct Team {
   bool is_alone() const { return 2 * hashers > hashrand::Crew::most_hashers; }
   u64 room(const Context& context) const { return room_for_cells(context, is_alone() ? 1 : 2); }
 
-  u64 most_runs() const { return hashers / 160 * 32; }  // of a tile
+  u64 most_runs() const { return is_alone() ? hashrand::Crew::most_copiers : hashers / 160 * 32; }
   u32 threads(u64 runs) const { return u32(hashers + std::min(32 * runs, most_runs())); }
 
   // As expected of a kernel that has a table.
@@ -64,7 +64,7 @@ void for_each_team(const StridedFill& fill, Visit visit, bool may_be_largest = f
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
   const bool is_longest = fill.walk.count >= 64 * tuning.least_tiled;
   const u32 most = usual * (is_longest ? 7 : 5) / 4;
-  for (const u32 hashers : {768, 384, 640, 256}) {
+  for (const u32 hashers : {768, 384, 640, 256, 512}) {
     if (tuning.hashers && hashers != tuning.hashers) continue;
     for (u32 slots = most; slots >= usual; --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);

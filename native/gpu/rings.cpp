@@ -9,6 +9,7 @@ using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
 constexpr u64 fewest_rows = 16;          // that repay working out where a column lies
+constexpr u64 most_phases = 5;
 constexpr double along_slowdown = 0.085;  // such lanes meet in the banks of the targets' table
 
 }  // namespace
@@ -121,10 +122,8 @@ Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
   return splits;
 }
 
-// With a block to spare on either side.
 u64 RingCut::bytes_of_targets(u64 columns) const {
-  const u64 cells = (columns + 2 * fill_.per_block) * fill_.per_block;
-  return round_up(cells * sizeof(hashrand::u16), sizeof(Rings::Run));
+  return round_up(columns * fill_.per_block * sizeof(hashrand::u16), sizeof(Rings::Run));
 }
 
 // The rows of as many of the fastest axes as it takes not to divide a tile's, or of all.
@@ -189,16 +188,18 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.longest = most_runs * group;
   const u64 runs = std::min(most_runs, roles.columns / group);
 
-  // A lap must go round the ring a whole number of times, so its ring may have to be longer.
   for (const u64 most_laps : {hashrand::most_band_tiles, 1u}) {
     course.most_laps = most_laps;
     const Laps laps = Laps::of(fill_, course, ring * pitch + spare_targets + runs * each);
     if (laps.cost >= cost) return;
-    Tile tile = {roles, blocks, rows, course, laps, ring, 1, pitch};
-    if (laps.laps > 1 && !close_ring(tile)) continue;
-    if (ring_bytes(tile) > most_cells || shared_bytes(tile) > room) continue;
-    cost = laps.cost, tile_ = tile;
-    return;
+    // A few laps must go round the ring a whole number of times, so it may have to be longer.
+    for (u64 phases = 1; phases <= std::min(laps.laps, most_phases); ++phases) {
+      Tile tile = {roles, blocks, rows, course, laps, phases, ring, 1, pitch};
+      if (laps.laps > 1 && !close_ring(tile)) continue;
+      if (ring_bytes(tile) > most_cells || shared_bytes(tile) > room) continue;
+      cost = laps.cost, tile_ = tile;
+      return;
+    }
   }
 }
 
@@ -215,9 +216,10 @@ RingCut::Margins RingCut::margins(const Tile& tile) {
 bool RingCut::close_ring(Tile& tile) {
   const u64 least = tile.turns, step = tile.course.step, delay = tile.roles.delay;
   const u64 last_due = (std::max((tile.laps.rounds - 1) * step, delay) - delay) / tile.roles.group;
-  const auto span = [&](u64 turns) { return turns + tile.course.runs - last_due; };
   const auto [early, reached] = margins(tile);
-  tile.turns = early + reached;
+  const u64 before_last = (tile.phases - 1) * (early + reached) + last_due;
+  const auto span = [&](u64 turns) { return turns + tile.course.runs - before_last; };
+  tile.turns = tile.phases * (early + reached);
   tile.loops = tile.turns / std::max(least, span(tile.turns));
   // One more loop may leave the ring's last runs unused.
   const u64 loops = tile.loops + 1, shorter = std::max(least, ceiling(tile.turns, loops));
@@ -227,9 +229,12 @@ bool RingCut::close_ring(Tile& tile) {
 
 u64 RingCut::ring_bytes(const Tile& tile) { return ceiling(tile.turns, tile.loops) * tile.pitch; }
 
+u64 RingCut::runs_at(const Tile& tile) const {
+  return ring_bytes(tile) + bytes_of_targets(tile.phases * tile.laps.rounds * tile.course.step);
+}
+
 u64 RingCut::shared_bytes(const Tile& tile) const {
-  return ring_bytes(tile) + bytes_of_targets(tile.laps.rounds * tile.course.step) +
-         tile.laps.length / tile.roles.group * sizeof(Rings::Run);
+  return runs_at(tile) + tile.phases * tile.laps.length / tile.roles.group * sizeof(Rings::Run);
 }
 
 // The columns, the rows and the planes.
@@ -277,14 +282,14 @@ void RingCut::choose_lanes() {
 }
 
 RelayLaunch RingCut::described() const {
-  const auto& [roles, blocks, rows, own, laps, turns, loops, pitch] = tile_;
+  const auto& [roles, blocks, rows, own, laps, phases, turns, loops, pitch] = tile_;
   Rings rings = rings_;
   rings.rows = u32(roles.rows), rings.columns = u32(roles.columns);
   rings.group = SmallDivisor::of(roles.group);
   rings.layer_rows = SmallDivisor::of(roles.layer_rows);
   rings.do_lanes_go_along = roles.do_lanes_go_along;
   rings.abreast = SmallDivisor::of(rings.do_lanes_go_along ? blocks : rows.hashed());
-  rings.turns = u32(turns), rings.loops = u32(loops);
+  rings.phases = u32(phases), rings.turns = u32(turns), rings.loops = u32(loops);
   rings.tile_rows = u32(rows.own), rings.last_rows = u32(rows.last);
   rings.down = any_divisor(rows.down);
   rings.overlaps = rows.overlap, rings.hashed_rows = u32(rows.hashed());
@@ -295,7 +300,8 @@ RelayLaunch RingCut::described() const {
   rings.pitch = u32(pitch), rings.targets_at = u32(ring_bytes(tile_));
   rings.targets_step = u32(blocks * fill_.per_block * fill_.per_block * sizeof(hashrand::u16));
   if (rows.wraps) rings.to_next = u32(roles.to_next), rings.cycle = any_divisor(roles.cycle);
-  rings.runs_at = u32(rings.targets_at + bytes_of_targets(laps.rounds * own.step));
+  rings.last_targets = u32(phases * laps.rounds - 1) * rings.targets_step;
+  rings.runs_at = u32(runs_at(tile_));
 
   RelayLaunch launch = laps.launch("fill_rings", own, roles.stores, shared_bytes(tile_), rings);
   launch.order = sorted_axes();

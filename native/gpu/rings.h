@@ -43,7 +43,7 @@ class RingCut {
     Rows rows;
     Course course;
     Laps laps;
-    u64 turns, loops, pitch;
+    u64 phases, turns, loops, pitch;
   };
 
   // In runs, from the first of a band.
@@ -59,6 +59,7 @@ class RingCut {
   static Margins margins(const Tile& tile);
   static bool close_ring(Tile& tile);
   static u64 ring_bytes(const Tile& tile);
+  u64 runs_at(const Tile& tile) const;
   u64 shared_bytes(const Tile& tile) const;
   Axes sorted_axes() const;
   void describe_axes();

@@ -127,8 +127,8 @@ def test_a_missing_value_or_a_ragged_list_is_refused():
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"])
-def test_ids_may_reach_both_ends_of_their_dtype(rng, device, dtype):
-    limits, rows = np.iinfo(dtype), 2**40
+def test_ids_may_reach_both_ends_of_their_dtype(device, dtype):
+    rng, limits, rows = Generator(4, device=device), np.iinfo(dtype), 2**40
     ids = [max(limits.min, -rows), 1, min(limits.max, rows - 1)]
     for lazy in (rng.lazy.normal(size=(rows, 3)), rng.lazy.dirichlet([1, 2, 3], rows)):
         expected = np.stack([asnumpy(lazy[row]) for row in ids])
