@@ -7,6 +7,7 @@
 #include "laps.cuh"
 #include "layout.cuh"
 #include "mend.cuh"
+#include "pacer.cuh"
 
 namespace hashrand {
 
@@ -122,6 +123,7 @@ template <class Engine, class S, class Out, int Slots, int Swaps> struct Hasher 
 // A warp that copies.
 template <class Bits> struct Copier {
   Relay relay;
+  Pacer& pacer;
   const u32 warp, lane = threadIdx.x % 32;
   bool has_tile = false;
 
@@ -133,9 +135,10 @@ template <class Bits> struct Copier {
     const u32 tail = (run.bytes - head) % vector_bytes, end = run.bytes - tail;
     const u32 lanes = __ballot_sync(~0u, head < end);
     if (head < end) lists[warp][rank_among(lanes)] = {run.out + head, run.cell + head, end - head};
-    if (has_tile) relay.give_back();
+    if (has_tile) pacer.hold(), relay.give_back();
     has_tile = true;
     relay.take();
+    pacer.count_tile();
     // The compiler's own loop over lanes would wait for each copy's operands.
     if (is_elected()) {
 #pragma unroll 4
@@ -165,7 +168,9 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   __syncthreads();
   const u32 first = from_lane(threadIdx.x, 0);  // which shows the compiler that it is uniform
   if (first >= crew.hashers) {
-    part.copy_tiles(Copier<BitsOf<Out>>{relay, (first - crew.hashers) / 32}, laps);
+    Pacer pacer(threadIdx.x == crew.hashers ? crew.tile_cycles : 0);
+    part.copy_tiles(Copier<BitsOf<Out>>{relay, pacer, (first - crew.hashers) / 32}, laps);
+    pacer.leave();
     finish_copies();
     return relay.stored.arrive();
   }

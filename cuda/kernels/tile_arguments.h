@@ -115,6 +115,7 @@ struct Crew {
   u32 bands, apart;     // it takes one in `apart` of the bands,
   u32 in_a_row;         // or if this is set, so many neighbours
   u32 left_to_seams;    // the bits of an address that a run's own ends are rounded off by, inwards
+  u32 tile_cycles;      // about, if the thread blocks are to keep in step
   u32 block_high = 0;   // every counter has that upper word
 };
 

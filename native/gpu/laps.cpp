@@ -27,6 +27,7 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 most_apart = std::min(shared, room / together), laps = ceiling(shared, most_apart);
   const u64 apart = course.chain > 1 ? ceiling(shared, laps) : most_apart;
   Laps own = {length, pieces, rounds, laps, apart, apart * together};
+  if (own.blocks <= wave.blocks) own.side_by_side = ceiling(own.blocks, wave.processors);
   const double time = double(wave.as_long_as(own.blocks)) * time_of_a_block(course, own) *
                       course.team.slowdown(wave);
   const SplitTimes splits = SplitTimes::of(fill, course, own, time);
@@ -63,9 +64,10 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
 hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
+  const double cycles = 1.05 * team.time_to_hash(course.hashes) * double(side_by_side);
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),
-          course.chain > 1 ? u32(laps) : 0, sews ? hashrand::sector_bytes - 1 : 0};
+          course.chain > 1 ? u32(laps) : 0, sews ? hashrand::sector_bytes - 1 : 0, u32(cycles)};
 }
 
 hashrand::Seams Laps::seams(const StridedFill& fill, u64 period, u64 each) const {

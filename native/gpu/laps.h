@@ -35,6 +35,7 @@ struct Course {
 struct Laps {
   u64 length, pieces, rounds, laps;
   u64 apart, blocks;  // the thread blocks that share the same bands, and all of them
+  u64 side_by_side = 0;  // on a processor, if all run at once and so keep in step
   bool sews = false;
   double cost = cannot;  // with that of idle processors
 
