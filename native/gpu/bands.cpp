@@ -10,20 +10,19 @@ BandCut::BandCut(const StridedFill& fill) : fill_(fill) {
   const int axis = fill.axis_of_columns();
   if (axis < 0 || axis + 1 == int(walk.axes)) return;
   rows_ = walk.out.strides[axis] / fill.itemsize, columns_ = walk.shape[axis];
-  stores_ = Stores::across(fill, axis);
-  for_each_team(fill, [&](Team team) { consider(team); });
+  const Stores guess = Stores::across(fill, axis);
+  for_each_team(fill, [&](Team team) { consider(team, guess); });
   if (cost >= fill.to_beat) return;
   row_positions_ = Axes::in(walk, ~0u << axis << 1).offsets<u64>(walk.shape, walk.position_strides);
-  cost /= stores_.slowdown;
-  stores_ = Stores::tried(fill, course_.hashes, [&](u64 hash, u64 value) {
+  course_.stores = Stores::tried(fill, course_.hashes, [&](u64 hash, u64 value) {
     const u64 row = hash % rows_;
     const u64 lead = (fill.origin.position + row_positions_.of(u32(row))) % fill.per_block;
     return ((hash / rows_ * fill.per_block + value - lead) * rows_ + row) * fill.itemsize;
   }, {});
-  cost *= stores_.slowdown;
+  laps_.weigh(fill, course_), cost = laps_.cost;
 }
 
-void BandCut::consider(Team team) {
+void BandCut::consider(Team team, Stores stores) {
   const u64 per_block = fill_.per_block, gap = fill_.per_sector - 1;
   const u64 unit = factor_to_align(rows_ * per_block, fill_.per_sector);
   const u64 blocks = team.hashes() / rows_ / unit * unit, hashes = blocks * rows_;
@@ -34,7 +33,7 @@ void BandCut::consider(Team team) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.tile_time = 0.695 * stores_.slowdown * team.time_to_hash(hashes);
+  course.hash_time = 0.723 * team.time_to_hash(hashes), course.stores = stores;
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;
@@ -52,7 +51,7 @@ RelayLaunch BandCut::described() const {
   bands.rows = hashrand::SmallDivisor::of(rows_), bands.slack = u32(course_.slack * rows_);
   bands.block_step = u32(course_.hashes / rows_);
   bands.buffer_bytes = u32(buffer_bytes(course_.hashes));
-  return laps_.launch("fill_bands", course_, stores_, 2 * bands.buffer_bytes, bands);
+  return laps_.launch("fill_bands", course_, 2 * bands.buffer_bytes, bands);
 }
 
 }  // namespace native::gpu

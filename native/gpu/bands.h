@@ -13,13 +13,12 @@ class BandCut {
   RelayLaunch described() const;
 
  private:
-  void consider(Team team);
+  void consider(Team team, Stores stores);
   u64 buffer_bytes(u64 hashes) const;
 
   const StridedFill& fill_;
   u64 columns_ = 0, rows_ = 0;
   hashrand::Offsets<u64> row_positions_;
-  Stores stores_;
   Course course_ = {};
   Laps laps_ = {};
 };

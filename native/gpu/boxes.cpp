@@ -9,15 +9,14 @@ using hashrand::SmallDivisor;
 
 BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
   if (!chain_.length) return;
-  stores_ = Stores::across(fill, chain_.axes[0]);
+  likely_stores_ = Stores::across(fill, chain_.axes[0]);
   search(1);
   // Small tiles take long to hand over. Few layouts have no others, so only those search again.
   if (std::min(cost, fill.to_beat) > 1 && repays_more_search()) search(2);
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
-  course_ = course(box_);
-  laps_ = Laps::of(fill, course_, cells_of(box_).bytes), cost = laps_.cost;
+  laps_.weigh(fill, course_), cost = laps_.cost;
 }
 
 // The way may be any axis that memory runs on along, and a line as many axes as there is room for.
@@ -143,8 +142,9 @@ void BoxCut::weigh(const Box& box) {
   if (box.step < box.slack + ceiling(2 * fill_.per_sector, box.roles.section)) return;
   const u64 bytes = cells_of(box).bytes;
   if (bytes > team.room(*fill_.queue.context)) return;
-  const Course own = course(box);
+  Course own = course(box);
   if (!own.may_beat(fill_, cost)) return;
+  own.splits = splits_of(box.roles);
   const Laps laps = Laps::of(fill_, own, bytes);
   if (laps.cost < cost) cost = laps.cost, box_ = box, course_ = own, laps_ = laps;
 }
@@ -164,30 +164,47 @@ Course BoxCut::course(const Box& box) const {
     own.unit = way, own.slack = box.slack, own.chain = planes_in_a_row(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
-  const double copying =
-      fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.8 * runs;
-  own.tile_time = 0.695 * stores_.slowdown * box.team.time_to_hash(box.hashes) + copying;
+  own.hash_time = 0.716 * box.team.time_to_hash(box.hashes), own.stores = likely_stores_;
+  own.other_time = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.55 * runs;
   own.set_up_time = 0.42 * double(box.team.hashes());
-  own.splits = splits_of(roles);
   return own;
+}
+
+// The planes go through the axes that a box lacks, and last through the parts of one.
+Axes BoxCut::axes_of_planes(const Roles& roles) const {
+  Axes axes = Axes::in(fill_.walk, ~roles.of_box);
+  if (roles.part.extent) axes.add(roles.part.axis);
+  return axes;
 }
 
 Splits BoxCut::splits_of(const Roles& roles) const {
   const hashrand::Walk& walk = fill_.walk;
   Splits splits;
   splits.at_ends = roles.runs;
-  if (const int next = roles.way - 1; next >= 0 && roles.of_runs >> next & 1) {
-    splits.adjacent = extent(roles, next);
-  }
   if (are_ways_aligned(roles)) splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
+  if (roles.runs >= 4) splits.note_stride(walk.out.strides[31 - __builtin_clz(roles.of_runs)]);
+
+  // Where a way ends, memory goes on along each slower axis less often.
+  double share = 1, earlier_planes = 0;
+  for (int axis = roles.way; axis--; share /= double(walk.shape[axis])) {
+    if (!(roles.of_box >> axis & 1)) {
+      earlier_planes = (earlier_planes + 1) * double(walk.shape[axis]) - 1;
+      continue;
+    }
+    const double inside = share * (1 - 1 / double(extent(roles, axis)));
+    if (!earlier_planes) splits.adjacent += inside;
+    splits.distant += inside * std::min(earlier_planes / 2000, 1.0);
+    if (axis == roles.part.axis) splits.distant += (share - inside) / 2, share = 0;
+  }
+
   splits.way_stride = walk.position_strides[roles.way];
   u64 planes = 1, reached = 0;
-  for (int axis = roles.way; axis--;) {
-    if (roles.of_box >> axis & 1) continue;
-    const u64 stride = walk.position_strides[axis];
+  for (const int axis : axes_of_planes(roles)) {
+    const u64 step = axis == roles.part.axis ? roles.part.extent : 1;
+    const u64 stride = walk.position_strides[axis] * step, length = ceiling(walk.shape[axis], step);
     if (planes == 1) splits.plane_stride = reached = stride;
-    if ((stride - reached) & (fill_.per_block - 1)) splits.uneven += 1 / double(planes);
-    planes *= walk.shape[axis], reached = stride * walk.shape[axis];
+    if ((stride - reached) & (fill_.per_block - 1)) splits.note_break(planes);
+    planes *= length, reached = stride * length;
   }
   return splits;
 }
@@ -229,15 +246,14 @@ void BoxCut::describe_axes() {
   boxes_.run_elements = runs.offsets<u64>(extents, elements);
   boxes_.spare = u32(cells.spare), boxes_.buffer_bytes = u32(cells.buffer_bytes);
 
-  Axes planes = Axes::in(walk, ~roles.of_box);
   boxes_.first_overlapping = u32(course_.planes);
   if (const auto [axis, part] = roles.part; part) {
     const u64 length = walk.shape[axis], parts = ceiling(length, part);
     boxes_.first_overlapping -= u32(course_.planes / parts);
     boxes_.overlap = (parts * part - length) * elements[axis];
-    planes.add(axis), elements[axis] *= part;
+    elements[axis] *= part;
   }
-  boxes_.plane_elements = planes.offsets<u64>(walk.shape, elements);
+  boxes_.plane_elements = axes_of_planes(roles).offsets<u64>(walk.shape, elements);
 }
 
 // Lanes may step along a fast axis of memory, and so through the banks. If those are short, a warp
@@ -253,12 +269,12 @@ void BoxCut::choose_lanes() {
     return boxes_.line_cells.of(line) + boxes_.column_cells.of(u32(column));
   };
   u64 best = 1;
-  stores_ = {};  // the search has only guessed them
+  Stores& stores = course_.stores = {};  // the search has only guessed them
   const auto consider = [&](u64 apart) {
-    if (!apart || 2 * apart > hashes || stores_.is_good()) return;
+    if (!apart || 2 * apart > hashes || stores.is_good()) return;
     spread_lanes(apart);
-    const Stores own = Stores::tried(fill_, hashes, cell_of, stores_);
-    if (own < stores_) stores_ = own, best = apart;
+    const Stores own = Stores::tried(fill_, hashes, cell_of, stores);
+    if (own < stores) stores = own, best = apart;
   };
   consider(1);
   for (const int axis : Axes::in(walk, box_.roles.of_box).first(2)) {
@@ -291,7 +307,7 @@ RelayLaunch BoxCut::described() const {
   boxes.run_length = u32(own.step * roles.section);
   boxes.run_count = u32(roles.runs);
   boxes.line_length = u32(roles.line * (roles.does_line_go_on() ? own.step : 1));
-  RelayLaunch launch = laps_.launch("fill_boxes", own, stores_, cells_of(box_).bytes, boxes);
+  RelayLaunch launch = laps_.launch("fill_boxes", own, cells_of(box_).bytes, boxes);
   const u64 period = boxes.pieces.way * own.chain;
   launch.seams = laps_.seams(fill_, period, own.chain > 1 ? period : boxes.pieces.length);
   return launch;

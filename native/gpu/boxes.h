@@ -56,6 +56,7 @@ class BoxCut {
   bool are_ways_aligned(const Roles& roles) const;
   void weigh(const Box& box);
   Course course(const Box& box) const;
+  Axes axes_of_planes(const Roles& roles) const;
   Splits splits_of(const Roles& roles) const;
   Cells cells_of(const Box& box) const;
   void describe_axes();
@@ -67,7 +68,7 @@ class BoxCut {
   Box box_ = {};
   Course course_ = {};
   Laps laps_ = {};
-  Stores stores_;
+  Stores likely_stores_;
   hashrand::Boxes boxes_ = {};  // its axes and lanes
 };
 

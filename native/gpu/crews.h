@@ -32,29 +32,25 @@ struct Team {
   // Fewer warps on a processor hide less of each other's waits. A slow engine, which has one slot,
   // leaves less to gain over other kernels.
   double slowdown(const Wave& wave) const {
-    const double resident = double(wave.blocks / wave.processors * hashers);
-    const double idle = 1 - resident / hashrand::Crew::most_hashers;
-    return (hashers > 256 ? 1 : 1.015) + 0.125 * idle + (slots > 1 ? 0 : 0.25);
+    const double idle = 1 - double(wave.resident() * hashers) / hashrand::Crew::most_hashers;
+    return 1 + 0.165 * idle + (slots == 1 ? 0.21 : slots == most_slots ? 0.02 : 0);
   }
-
-  // The largest tiles are less sure to reach their speed, so they must promise more.
-  double risk() const { return slots == most_slots ? 1.05 : 1; }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
-  double time_to_hand_over() const { return (slots > 1 ? 0.72 : 0.05) * hashers; }
+  double time_to_hand_over() const { return (slots > 1 ? 0.57 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const double busy = double(round_up(count, 32));
-    return busy + std::min(1.15 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
+    return busy + std::min(1.38 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
   }
 
   // From the end of a tile until the warps that copy have started on all of its runs.
   double time_to_copy(u64 runs) const {
     const u64 each = ceiling(32 * runs, threads(runs) - hashers);
-    return (slots > 1) * (900 + 53 * double(each)) * hashers / hashrand::Crew::most_hashers;
+    return (slots > 1) * (1010 + 39 * double(each)) * hashers / hashrand::Crew::most_hashers;
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.3 : 0.75); }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.6 : 0.6); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.
@@ -64,7 +60,7 @@ void for_each_team(const StridedFill& fill, Visit visit, bool may_be_largest = f
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
   const bool is_longest = fill.walk.count >= 64 * tuning.least_tiled;
   const u32 most = usual * (is_longest ? 7 : 5) / 4;
-  for (const u32 hashers : {768, 384, 640, 256, 512}) {
+  for (const u32 hashers : {768, 384, 640, 512, 256}) {
     if (tuning.hashers && hashers != tuning.hashers) continue;
     for (u32 slots = most; slots >= usual; --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);

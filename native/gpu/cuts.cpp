@@ -24,6 +24,14 @@ void launch_warps(const StridedFill& fill, const Kernel& kernel, u64 warps, cons
 
 }  // namespace
 
+double StridedFill::speed_of_memory() const {
+  constexpr double h100 = 3.35e12 / 132;  // for each processor
+  const Context& context = *queue.context;
+  const bool is_heavy = per_block == 2 && !plan.sampler->is_light;
+  const double hash_time = engines[origin.engine].is_slow ? 2.3 : is_heavy ? 1.35 : 1;
+  return std::max(context.memory_speed / context.processors / h100, 1.0) * hash_time;
+}
+
 bool StridedFill::is_dense() const {
   u64 bytes = itemsize;
   for (u64 axis = walk.axes; axis--; bytes *= walk.shape[axis]) {

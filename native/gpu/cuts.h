@@ -31,7 +31,14 @@ struct StridedFill {
   const u64 itemsize = about(plan.dtype).itemsize, per_block = plan.sampler->values_per_block;
   const u64 per_vector = kernels::group_size(*plan.sampler, plan.dtype);
   const u64 per_sector = hashrand::sector_bytes / itemsize;
+  // Beside the hashing, where an H100's is 1 for float32 normals.
+  const double memory_speed = speed_of_memory();
+  // In hashes, for the result's bytes. It is 0 where the cuts' own times are those of memory.
+  const double memory_time =
+      is_bound_by_memory() ? 0 : 0.9 * double(walk.count * itemsize) / 16 / memory_speed;
   double to_beat = cannot;  // the least cost so far
+
+  double speed_of_memory() const;
 
   // The blocks that a thread hashes abreast. Each copy of a slow engine's hash is slow to compile.
   u32 slots() const {

@@ -7,8 +7,9 @@ double time_of_a_block(const Course& course, const Laps& own) {
   const Team team = course.team;
   const double laps = double(own.laps), rounds = double(own.rounds);
   // Hashing and copying overlap, but less so if they take about as long.
-  const double copying = team.time_to_copy(course.runs) + 150 / rounds;
-  const double tile = course.tile_time + 0.36 * std::max(copying - 0.54 * course.tile_time, 0.0);
+  const double copying = team.time_to_copy(course.runs) + 450 / rounds;
+  const double hashing = course.tile_time();
+  const double tile = hashing + 0.3 * std::max(copying - 0.48 * hashing, 0.0);
   const double set_ups = std::min(double(course.kinds) + course.unlike * laps, laps);
   return team.time_to_start() + double(own.length) * course.table_time +
          set_ups * course.set_up_time + laps * (rounds * tile + course.lap_time);
@@ -26,17 +27,30 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 room = round_up(ceiling(shared, most_laps) * together, wave.blocks);
   const u64 most_apart = std::min(shared, room / together), laps = ceiling(shared, most_apart);
   const u64 apart = course.chain > 1 ? ceiling(shared, laps) : most_apart;
-  Laps own = {length, pieces, rounds, laps, apart, apart * together};
-  if (own.blocks <= wave.blocks) own.side_by_side = ceiling(own.blocks, wave.processors);
-  const double time = double(wave.as_long_as(own.blocks)) * time_of_a_block(course, own) *
-                      course.team.slowdown(wave);
-  const SplitTimes splits = SplitTimes::of(fill, course, own, time);
-  own.sews = splits.sewn < splits.in_parts;
-  own.cost = fill.cost_of(time * course.team.risk() + std::min(splits.sewn, splits.in_parts));
-  return own;
+  Laps best = {length, pieces, rounds, laps, apart, apart * together, wave};
+  best.weigh(fill, course);
+  if (!course.splits.at_ends || course.chain > 1 || !best.is_paced()) return best;
+  // A few processors may idle, if the others then meet their neighbours' bands at the same time.
+  for (const u64 unit : {pieces * course.splits.period, pieces}) {
+    Laps even = best;
+    even.blocks = even.apart = apart / unit * unit;
+    if (even.apart == apart || even.apart == best.apart || 10 * even.apart < 9 * apart) continue;
+    if ((even.laps = ceiling(shared, even.apart)) > most_laps) continue;
+    even.weigh(fill, course);
+    if (even.cost < best.cost) best = even;
+  }
+  return best;
 }
 
 }  // namespace
+
+void Laps::weigh(const StridedFill& fill, const Course& course) {
+  const double time =
+      double(wave.as_long_as(blocks)) * time_of_a_block(course, *this) * course.team.slowdown(wave);
+  const SplitTimes splits = SplitTimes::of(fill, course, *this, time);
+  sews = splits.sewn < splits.in_parts;
+  cost = fill.cost_of(time + std::min(splits.sewn, splits.in_parts));
+}
 
 // The fewest pieces may leave processors idle. Each later try fills the laps of one more.
 Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
@@ -49,7 +63,8 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
   if (reach < course.unit) return {};
   const Wave wave = team.wave(*fill.queue.context, course.runs, shared_bytes);
   const double least = course.least_time() + double(wave.blocks) * team.time_to_start();
-  const double good = fill.cost_of(1.02 * team.slowdown(wave) * team.risk() * least);
+  const double good =
+      fill.cost_of(std::max(1.02 * team.slowdown(wave) * least, 1.01 * fill.memory_time));
   u64 pieces = ceiling(course.way, reach / course.unit * course.unit);
   Laps best = {};
   for (int tries = 8; tries-- && best.cost > good;) {
@@ -64,7 +79,8 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
 hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
-  const double cycles = 1.05 * team.time_to_hash(course.hashes) * double(side_by_side);
+  const u64 side_by_side = is_paced() ? ceiling(blocks, wave.processors) : 0;
+  const double cycles = 1.08 * team.time_to_hash(course.hashes) * double(side_by_side);
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),
           course.chain > 1 ? u32(laps) : 0, sews ? hashrand::sector_bytes - 1 : 0, u32(cycles)};

@@ -21,13 +21,20 @@ struct Course {
   double unlike = 0;            // the share of laps that are each of a kind of their own
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
   u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
-  double tile_time = 0, set_up_time = 0, lap_time = 0.16 * team.hashers;
+  // Of a tile: its hashes but for the banks' conflicts, and the rest.
+  double hash_time = 0, other_time = 0;
+  double set_up_time = 0, lap_time = 0.115 * team.hashers;
   double table_time = 0;  // of a thread block, for each unit of a band's length
+  Stores stores = {};
   Splits splits = {};
 
-  double least_time() const { return double(planes * ceiling(way, step)) * tile_time; }
+  double tile_time() const { return hash_time * stores.slowdown + other_time; }
+  double least_time() const { return double(planes * ceiling(way, step)) * tile_time(); }
+
+  // A cut that is nearly as fast as memory ends the search.
   bool may_beat(const StridedFill& fill, double cost) const {
-    return fill.cost_of(least_time()) < std::min(cost, fill.to_beat);
+    const double least = std::max(least_time(), 1.01 * fill.memory_time);
+    return fill.cost_of(least) < std::min(cost, fill.to_beat);
   }
 };
 
@@ -35,11 +42,17 @@ struct Course {
 struct Laps {
   u64 length, pieces, rounds, laps;
   u64 apart, blocks;  // the thread blocks that share the same bands, and all of them
-  u64 side_by_side = 0;  // on a processor, if all run at once and so keep in step
+  Wave wave;
   bool sews = false;
   double cost = cannot;  // with that of idle processors
 
   static Laps of(const StridedFill& fill, const Course& course, u64 shared_bytes);
+
+  // Sets `sews` and `cost`.
+  void weigh(const StridedFill& fill, const Course& course);
+
+  // See pacer.cuh.
+  bool is_paced() const { return blocks <= wave.blocks; }
 
   // If runs start every so many elements, and anew after each `period`.
   hashrand::Seams seams(const StridedFill& fill, u64 period, u64 each) const;
@@ -48,11 +61,11 @@ struct Laps {
   hashrand::Pieces in_elements(const Course& course, u64 section) const;
 
   template <class Cut>
-  RelayLaunch launch(const char* kernel, const Course& course, Stores stores, u64 shared_bytes,
-                     Cut cut) const {
+  RelayLaunch launch(const char* kernel, const Course& course, u64 shared_bytes, Cut cut) const {
     const Team team = course.team;
     cut.crew = crew(course);
-    return {kernel, team.slots, stores.swaps, blocks, team.threads(course.runs), shared_bytes, cut};
+    const u64 threads = team.threads(course.runs);
+    return {kernel, team.slots, course.stores.swaps, blocks, threads, shared_bytes, cut};
   }
 
  private:

@@ -29,6 +29,7 @@ RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(f
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
+  tile_.laps.weigh(fill, tile_.course), cost = tile_.laps.cost;
 }
 
 // A run has the axes that are dense in memory, up to one of the columns that it does not share.
@@ -62,8 +63,6 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
   roles.do_lanes_go_along = walk.out.strides[31 - __builtin_clz(roles.of_rows)] % sector_bytes == 0;
   roles.stores = Stores::across(fill_, chain_.axes[0]);
   roles.stores.slowdown += roles.do_lanes_go_along * along_slowdown;
-  roles.each_hash = 0.713 * roles.stores.slowdown +
-                    (fill_.is_bound_by_memory() && roles.group > 24 ? 0.15 : 0);
 
   // With less than a group, a run would take longer to copy than a round lasts.
   const u64 narrowest = ceiling(roles.group, fill_.per_block);
@@ -169,11 +168,14 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.kinds = rows.down > 1 ? 2 : per_block;
   const double crossings = 1 / double(period(roles, rows)) - 1 / double(roles.rows);  // of a row
   course.unlike = crossings * double(rows.hashed());
-  course.tile_time = roles.each_hash * team.time_to_hash(hashes) + 1.8 * double(runs_at_once);
+  const double hashing = team.time_to_hash(hashes);
+  const bool is_scattered = fill_.is_bound_by_memory() && group > 24;
+  course.hash_time = 0.739 * hashing, course.stores = roles.stores;
+  course.other_time = 0.75 * double(runs_at_once) + is_scattered * 0.15 * hashing;
   course.set_up_time = 0.47 * double(team.hashes());
-  course.table_time = 1.85, course.lap_time = 0;
-  course.splits = splits_of(roles, rows, step);
+  course.table_time = 1.2, course.lap_time = 0;
   if (!course.may_beat(fill_, cost)) return;
+  course.splits = splits_of(roles, rows, step);
 
   // One tile's runs are copied while the next one's are written. A target has 16 bits.
   const u64 ring = (2 * step + roles.delay - 2) / group + 2;
@@ -274,11 +276,9 @@ void RingCut::choose_lanes() {
     }, {});
     return stores.slowdown += go_along * along_slowdown, stores;
   };
-  cost /= roles.stores.slowdown;
-  roles.stores = tried(roles.do_lanes_go_along);
-  const Stores other = roles.stores.is_good() ? Stores() : tried(!roles.do_lanes_go_along);
-  if (other < roles.stores) roles.stores = other, roles.do_lanes_go_along ^= true;
-  cost *= roles.stores.slowdown;
+  Stores& stores = tile_.course.stores = tried(roles.do_lanes_go_along);
+  const Stores other = stores.is_good() ? Stores() : tried(!roles.do_lanes_go_along);
+  if (other < stores) stores = other, roles.do_lanes_go_along ^= true;
 }
 
 RelayLaunch RingCut::described() const {
@@ -303,7 +303,7 @@ RelayLaunch RingCut::described() const {
   rings.last_targets = u32(phases * laps.rounds - 1) * rings.targets_step;
   rings.runs_at = u32(runs_at(tile_));
 
-  RelayLaunch launch = laps.launch("fill_rings", own, roles.stores, shared_bytes(tile_), rings);
+  RelayLaunch launch = laps.launch("fill_rings", own, shared_bytes(tile_), rings);
   launch.order = sorted_axes();
   const u64 period = roles.rows * roles.group * (rows.wraps ? roles.cycle / roles.to_next : 1);
   launch.seams = laps.seams(fill_, period, rows.overlap ? period : rows.own * roles.group);

@@ -24,8 +24,7 @@ class RingCut {
     u64 to_next = 0, cycle = 0;     // as in Rings, if a run is followed by another of its plane
     u64 to_next_cycle = 0;          // in memory, or 0 if that is in another plane
     bool do_lanes_go_along = false;
-    Stores stores;
-    double each_hash = 0;  // the time
+    Stores stores;  // as guessed
   };
 
   // How a plane's rows are shared out. A tile hashes `overlap` more than its own.

@@ -11,7 +11,8 @@ struct Stores {
 
   // If a warp's store takes so many turns. The hashing hides most of the first few.
   static Stores of(double turns, bool swaps) {
-    return {swaps, 1 + 0.027 * (turns - 1) + 0.03 * std::max(turns - 3, 0.0) + 0.036 * swaps};
+    const auto over = [&](double few) { return std::max(turns - few, 0.0); };
+    return {swaps, 1 + 0.016 * over(1) + 0.011 * over(2) + 0.02 * over(3) + 0.017 * swaps};
   }
 
   // A guess for lanes that go along the fastest axis of the result, with blocks along `columns`.

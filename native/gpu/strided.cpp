@@ -19,8 +19,10 @@ template <class Cut, class... Later> bool launch_cheapest(StridedFill& fill) {
   if (leads) fill.to_beat = cut.cost;
   if constexpr (sizeof...(Later) > 0) {
     if (launch_cheapest<Later...>(fill)) return true;
-  } else if (!is_chosen && fill_by_tiles(fill)) {
-    return true;
+  } else if (!is_chosen) {
+    // The cost of tiles leaves memory out, and they come no nearer to its speed than this.
+    const bool is_near_memory = leads && cut.cost < fill.cost_of(1.05 * fill.memory_time);
+    if (!is_near_memory && fill_by_tiles(fill)) return true;
   }
   if (!leads || (!is_chosen && cut.cost > double(fill.per_block))) return false;
   cut.launch();

@@ -28,6 +28,8 @@ struct Wave {
 
   static Wave of(const Context& context, u64 resident);
 
+  u64 resident() const { return blocks / processors; }
+
   // How many would take as long as these. A last few leave processors idle, or too little to do.
   u64 as_long_as(u64 count) const {
     const u64 even = round_up(count, processors);
