@@ -87,12 +87,11 @@ void BoxCut::consider(int way, u32 of_box, bool is_whole, Part part) {
   Roles restless = roles;
   if (!is_whole) restless.lead = fill_.most_lead(of_whole_axes & ~(1u << way));
   const bool may_chain = planes_in_a_row(roles) > 1 && !are_ways_aligned(roles);
-  const auto consider_team = [&](Team team) {
+  for_each_team(fill_, [&](Team team) {
     if (roles.runs > team.most_runs()) return;
     if (consider(roles, team, alike)) consider(restless, team, unlike);
     if (may_chain) consider(restless, team, chained);
-  };
-  for_each_team(fill_, consider_team, true);
+  });
 }
 
 // How many planes follow each other in memory, if a band can start early along its lines.
@@ -164,8 +163,8 @@ Course BoxCut::course(const Box& box) const {
     own.unit = way, own.slack = box.slack, own.chain = planes_in_a_row(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
-  own.hash_time = 0.716 * box.team.time_to_hash(box.hashes), own.stores = likely_stores_;
-  own.other_time = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 1.55 * runs;
+  own.hash_time = 0.751 * box.team.time_to_hash(box.hashes), own.stores = likely_stores_;
+  own.other_time = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 0.4 * runs;
   own.set_up_time = 0.42 * double(box.team.hashes());
   return own;
 }
@@ -182,7 +181,7 @@ Splits BoxCut::splits_of(const Roles& roles) const {
   Splits splits;
   splits.at_ends = roles.runs;
   if (are_ways_aligned(roles)) splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
-  if (roles.runs >= 4) splits.note_stride(walk.out.strides[31 - __builtin_clz(roles.of_runs)]);
+  splits.way_bytes = walk.out.strides[roles.way];
 
   // Where a way ends, memory goes on along each slower axis less often.
   double share = 1, earlier_planes = 0;

@@ -9,8 +9,6 @@ namespace native::gpu {
 
 // Times are in hashes.
 struct Team {
-  static constexpr u32 most_slots = 8;  // they take a register too many; only boxes have them
-
   u32 hashers, slots;
 
   u64 hashes() const { return hashers * slots; }
@@ -33,29 +31,28 @@ struct Team {
   // leaves less to gain over other kernels.
   double slowdown(const Wave& wave) const {
     const double idle = 1 - double(wave.resident() * hashers) / hashrand::Crew::most_hashers;
-    return 1 + 0.165 * idle + (slots == 1 ? 0.21 : slots == most_slots ? 0.02 : 0);
+    return 1 + 0.135 * idle + (slots > 1 ? 0 : 0.16);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
-  double time_to_hand_over() const { return (slots > 1 ? 0.57 : 0.05) * hashers; }
+  double time_to_hand_over() const { return (slots > 1 ? 0.5 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const double busy = double(round_up(count, 32));
-    return busy + std::min(1.38 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
+    return busy + std::min(1.1 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
   }
 
   // From the end of a tile until the warps that copy have started on all of its runs.
   double time_to_copy(u64 runs) const {
     const u64 each = ceiling(32 * runs, threads(runs) - hashers);
-    return (slots > 1) * (1010 + 39 * double(each)) * hashers / hashrand::Crew::most_hashers;
+    return (slots > 1) * (1100 + 42 * double(each)) * hashers / hashrand::Crew::most_hashers;
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.6 : 0.6); }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.9 : 0.56); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.
-template <class Visit>
-void for_each_team(const StridedFill& fill, Visit visit, bool may_be_largest = false) {
+template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {
   const u32 usual = fill.slots();
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
   const bool is_longest = fill.walk.count >= 64 * tuning.least_tiled;
@@ -66,9 +63,6 @@ void for_each_team(const StridedFill& fill, Visit visit, bool may_be_largest = f
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
     }
   }
-  const Team largest = {hashrand::Crew::most_hashers, Team::most_slots};
-  const bool is_allowed = !tuning.hashers || tuning.hashers == largest.hashers;
-  if (may_be_largest && is_longest && usual == 4 && is_allowed) visit(largest);
 }
 
 }  // namespace native::gpu

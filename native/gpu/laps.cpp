@@ -7,12 +7,12 @@ double time_of_a_block(const Course& course, const Laps& own) {
   const Team team = course.team;
   const double laps = double(own.laps), rounds = double(own.rounds);
   // Hashing and copying overlap, but less so if they take about as long.
-  const double copying = team.time_to_copy(course.runs) + 450 / rounds;
+  const double copying = team.time_to_copy(course.runs) + 650 / rounds;
   const double hashing = course.tile_time();
-  const double tile = hashing + 0.3 * std::max(copying - 0.48 * hashing, 0.0);
+  const double tile = hashing + 0.28 * std::max(copying - 0.53 * hashing, 0.0);
   const double set_ups = std::min(double(course.kinds) + course.unlike * laps, laps);
   return team.time_to_start() + double(own.length) * course.table_time +
-         set_ups * course.set_up_time + laps * (rounds * tile + course.lap_time);
+         set_ups * course.set_up_time + laps * rounds * tile;
 }
 
 // Cuts the way into about so many pieces, for the fewest waves of thread blocks.
@@ -80,7 +80,7 @@ hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
   const u64 side_by_side = is_paced() ? ceiling(blocks, wave.processors) : 0;
-  const double cycles = 1.08 * team.time_to_hash(course.hashes) * double(side_by_side);
+  const double cycles = 1.1 * team.time_to_hash(course.hashes) * double(side_by_side);
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),
           course.chain > 1 ? u32(laps) : 0, sews ? hashrand::sector_bytes - 1 : 0, u32(cycles)};

@@ -23,7 +23,7 @@ struct Course {
   u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
   // Of a tile: its hashes but for the banks' conflicts, and the rest.
   double hash_time = 0, other_time = 0;
-  double set_up_time = 0, lap_time = 0.115 * team.hashers;
+  double set_up_time = 0;
   double table_time = 0;  // of a thread block, for each unit of a band's length
   Stores stores = {};
   Splits splits = {};

@@ -170,10 +170,10 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.unlike = crossings * double(rows.hashed());
   const double hashing = team.time_to_hash(hashes);
   const bool is_scattered = fill_.is_bound_by_memory() && group > 24;
-  course.hash_time = 0.739 * hashing, course.stores = roles.stores;
-  course.other_time = 0.75 * double(runs_at_once) + is_scattered * 0.15 * hashing;
-  course.set_up_time = 0.47 * double(team.hashes());
-  course.table_time = 1.2, course.lap_time = 0;
+  course.hash_time = 0.76 * hashing, course.stores = roles.stores;
+  course.other_time = is_scattered ? 0.15 * hashing : 0;
+  course.set_up_time = 0.49 * double(team.hashes());
+  course.table_time = 1.35;
   if (!course.may_beat(fill_, cost)) return;
   course.splits = splits_of(roles, rows, step);
 

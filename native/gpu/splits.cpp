@@ -1,5 +1,7 @@
 #include "splits.h"
 
+#include <cmath>
+
 #include "laps.h"
 
 namespace native::gpu {
@@ -7,8 +9,9 @@ namespace {
 
 constexpr double time_to_launch = 8.3e5;
 
-// On an H100, if its parts are so many of the largest tiles apart.
-double time_of_one(double lag) { return std::min(7 * lag, 110.0); }
+// On an H100, if its parts are so many of the largest tiles apart. It is a fifth above the mean,
+// since it is the least certain of the times.
+double time_of_one(double lag) { return std::min(7.4 * lag, 110.0); }
 
 // For each run of a plane.
 double ends_of(const Course& course, const Laps& laps) {
@@ -31,8 +34,8 @@ double unevenness(const StridedFill& fill, const Course& course, const Laps& lap
 double time_at_ends(const StridedFill& fill, const Course& course, const Laps& laps, double size) {
   const Splits& splits = course.splits;
   const double lag = size * double(laps.rounds);
-  const double drift = course.chain > 1 ? 0.1 : 0.3 * unevenness(fill, course, laps);
-  const double usual = time_of_one(lag * (1 + drift * double(laps.laps)) + 1.3 * !laps.is_paced());
+  const double drift = course.chain > 1 ? 0.1 : 0.34 * unevenness(fill, course, laps);
+  const double usual = time_of_one(lag * (1 + drift * double(laps.laps)) + !laps.is_paced());
   const double adjacent = laps.pieces > 1 ? 0 : splits.adjacent;
   const double distant = course.chain > 1 ? 0 : splits.distant / double(laps.pieces);
   return usual + adjacent * (time_of_one(lag) - usual) + distant * (time_of_one(cannot) - usual);
@@ -45,6 +48,13 @@ double time_on_way(const Course& course, const Laps& laps, double size) {
   return time_of_one(0.5 * size * splits.lag + (is_in_step ? 2 : 15));
 }
 
+// An H100 is slow to write many runs side by side that are nearly 320 or 640 KiB apart.
+bool do_runs_alias(const Course& course, const Laps& laps) {
+  const u64 apart = laps.length * course.splits.way_bytes * (course.chain > 1 ? laps.laps : 1);
+  const auto is_near = [&](double bytes) { return std::abs(double(apart) / bytes - 1) < 0.018; };
+  return course.runs >= 4 && (is_near(320 << 10) || is_near(640 << 10));
+}
+
 }  // namespace
 
 SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const Laps& laps,
@@ -54,22 +64,23 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double at_ends = planes * double(splits.at_ends) * ends_of(course, laps);
   const double on_way = planes * double(course.way) * splits.on_way;
 
-  const bool aliases = splits.do_runs_alias && laps.pieces < 8 && laps.rounds > 8;
-  const double writes = fill.memory_time * (aliases ? 1.18 : laps.is_paced() ? 1 : 1.03);
+  const double slowdown = do_runs_alias(course, laps) ? 1.18 : laps.is_paced() ? 1 : 1.035;
+  const double writes = fill.memory_time * slowdown;
   // Arithmetic hides memory's other work for as long as memory would be idle.
   const double idle = fill.is_bound_by_memory() ? 0 : std::max(time - writes, 0.0);
   const auto shown = [&](double work) {
     work /= fill.memory_speed;
-    return std::max(writes - time, 0.0) + work - 0.87 * std::min(work, idle);
+    return std::max(writes - time, 0.0) + work - 0.72 * std::min(work, idle);
   };
 
   const double size = double(course.hashes * laps.wave.resident()) / 4608;
   const double runs = planes * double(laps.pieces * laps.rounds * course.runs);
-  const double scattering = 3 * runs + 6 * planes * double(course.way) * splits.lone_runs;
+  const double each_run = course.chain > 1 ? 4.8 : 3.2;
+  const double scattering = each_run * runs + 8 * planes * double(course.way) * splits.lone_runs;
   const double in_parts = shown(scattering + at_ends * time_at_ends(fill, course, laps, size) +
                                 on_way * time_on_way(course, laps, size));
   if (at_ends + on_way == 0 || !fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
-  const double sewing = time_to_launch + 1.07 * double(fill.per_sector) * (at_ends + on_way);
+  const double sewing = time_to_launch + 1.14 * double(fill.per_sector) * (at_ends + on_way);
   return {tuning.sews_seams > 1 ? cannot : in_parts, shown(scattering) + sewing};
 }
 

@@ -23,18 +23,12 @@ struct Splits {
   // For each unit of a band's length, the runs whose neighbours in memory are written much later.
   double lone_runs = 0;
 
-  // An H100 is slow to write runs side by side that are nearly a multiple of 640 KiB apart.
-  bool do_runs_alias = false;
+  u64 way_bytes = 0;  // of a unit of that length, if its runs follow each other in memory
 
   // Thread blocks sort their bands by kind, so they keep in step only while kinds change evenly.
   u64 way_stride = 0, plane_stride = 0;  // in positions
   u64 period = 1;                        // if more, the planes after which they first do not
   double uneven = 0;                     // the share of planes after which they do not either
-
-  // In bytes, from one run to the next.
-  void note_stride(u64 stride) {
-    do_runs_alias = stride > 1024 && (stride + 1024) % (640 << 10) < 2048;
-  }
 
   // Kinds change otherwise after every so many planes. The fewest come first.
   void note_break(u64 planes) {
