@@ -14,6 +14,7 @@ SUITES = [
     "sweep",
     "fills",
     "layouts",
+    "random_layouts",
     "generator_arrays",
     "draws",
     "frameworks",

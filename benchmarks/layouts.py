@@ -43,13 +43,18 @@ PERMUTED = [
     ((3, 76608, 16, 73), (1, 3, 2, 0)),
     ((2, 62, 2255, 15, 64), (4, 0, 1, 3, 2)),
     ((29, 846, 405, 27), (3, 1, 0, 2)),
-    # Among the slowest of some 40,000 random layouts.
+    # Each is hard in its own way, and the last four are the slowest of some 80,000 random layouts.
     ((17, 611, 29, 33, 27), (0, 4, 1, 3, 2)),
     ((6027, 219, 7, 29), (0, 3, 2, 1)),
     ((297, 233, 7, 7, 71), (2, 4, 1, 3, 0)),
     ((207, 5975, 7, 31), (1, 3, 2, 0)),
     ((8970, 3, 95, 3, 35), (0, 4, 1, 3, 2)),
     ((111, 11, 25, 33, 9, 29), (1, 5, 3, 2, 4, 0)),
+    ((63, 327_760, 13), (0, 2, 1)),
+    ((71, 69, 27, 15, 3, 45), (5, 0, 3, 1, 2, 4)),
+    ((109, 13, 13, 69, 3, 70), (1, 3, 5, 2, 4, 0)),
+    ((11010, 387, 63), (0, 2, 1)),
+    ((5, 12099, 493, 9), (3, 1, 0, 2)),
 ]
 # A lazy array's row length, and the columns read.
 BLOCKS = [(32768, 8192, 16384), (128, 64, 128), (1001, 3, 67), (1000, 1, 101), (50257, 1000, 7283)]
@@ -59,16 +64,27 @@ BY_ID = [(4, "int64", 0, 0.45), (4, "int32", 0, 0.45), (4, "int64", 1, 0.45)]
 BY_ID += [(3, "int64", 0, None), (768, "int64", 0, 0.45)]
 
 
+def permuted(rng: Any, memory: Any, shape: Any, order: Any) -> tuple[str, Call, int]:
+    """The work's name, its call and its values."""
+    out = memory[: prod(shape)].reshape(tuple(shape[a] for a in order))
+    out = out.transpose(tuple(map(int, np.argsort(order))))
+    work = f"out of {' x '.join(map(str, shape))}, in memory as {''.join(map(str, order))}"
+    return work, partial(rng.at(0).standard_normal, out=out), out.size
+
+
+def beside_plain(rng: Any, memory: Any, call: Call, count: int) -> dict[str, Any]:
+    plain = partial(rng.at(0).standard_normal, out=memory[: count // 4 * 4])
+    return {"hashrand": call, "contiguous": plain}
+
+
 def cases(rng: Any, memory: Any) -> Iterator[tuple[str, Call, int, float | None]]:
-    """The work's name, its call, its values and its floor."""
+    """As `permuted`, with a floor."""
 
     def dense(*shape: int) -> Any:
         return memory[: prod(shape)].reshape(shape)
 
     for shape, order in PERMUTED:
-        out = dense(*(shape[a] for a in order)).transpose(tuple(map(int, np.argsort(order))))
-        work = f"out of {' x '.join(map(str, shape))}, in memory as {''.join(map(str, order))}"
-        yield work, partial(rng.at(0).standard_normal, out=out), out.size, 0.8
+        yield *permuted(rng, memory, shape, order), 0.8
     for length, start, stop in BLOCKS:
         out = dense(COUNT // (stop - start), stop - start)
         lazy = rng.at(0).lazy.standard_normal((len(out), length), "float32")
@@ -86,8 +102,7 @@ def on_gpu(report: Report) -> None:
     rng = hashrand.Generator(1, device="cuda")
     memory = rng.random(COUNT, "float32")
     for work, call, count, floor in cases(rng, memory):
-        plain = partial(rng.at(0).standard_normal, out=memory[: count // 4 * 4])
-        times = report.compare(work, {"hashrand": call, "contiguous": plain}, "GB/s", 4e-9 * count)
+        times = report.compare(work, beside_plain(rng, memory, call, count), "GB/s", 4e-9 * count)
         if floor:
             report.floor_against(work, times, floor)
     peers.free_memory()

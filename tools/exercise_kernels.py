@@ -65,6 +65,7 @@ def relays(rng: hashrand.Generator) -> None:
             ((31, 15, 3, 243), (1, 3, 2, 0)),
             ((27, 2, 7, 405), (2, 1, 3, 0)),
             ((41, 3, 3, 25, 49), (4, 3, 1, 0, 2)),
+            ((9, 117, 399), (0, 2, 1)),
         ):
             rng.standard_normal(out=rng.random(in_memory, np.float32).transpose(axes))
     for name, value in before.items():

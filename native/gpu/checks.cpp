@@ -26,14 +26,15 @@ Choice check_of(const Plan& plan, const Context& context) {
 void GpuQueue::load_with_draw(std::initializer_list<Kernel> first, const Request& request,
                               const Origin* origin) {
   if (context->loaded(*first.begin())) return;
-  std::vector<Kernel> kernels = first;
+  std::vector<Kernel> kernels;
   if (origin && request.shape.count()) {
     Request sound = request;
     sound.is_checked = true;
     const Plan filling(sound, Plan::to_fill, Plan::memory_order);
-    kernels.push_back(choose(filling, *origin, Pointers(request), *context).kernel.from(*origin));
-    kernels.push_back(check_of(Plan(request, Plan::to_check, Plan::memory_order), *context).kernel);
+    kernels = {choose(filling, *origin, Pointers(request), *context).kernel.from(*origin),
+               check_of(Plan(request, Plan::to_check, Plan::memory_order), *context).kernel};
   }
+  kernels.insert(kernels.end(), first);
   context->load(kernels, embedder);
 }
 

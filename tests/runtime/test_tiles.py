@@ -31,7 +31,7 @@ def tile_small_fills(tune):
 
 # Only a long fill would give a thread block a processor to itself, and many tiles.
 @pytest.fixture(
-    params=[(kernel, 0) for kernel in KERNELS] + [("bands", 640), ("rings", 768), ("boxes", 768)],
+    params=[(kernel, 0) for kernel in KERNELS] + [("bands", 640), ("rings", 768), ("boxes", 512)],
     ids=lambda choice: f"{choice[0]} of {choice[1]} hashers" if choice[1] else choice[0],
 )
 def each_kernel(request, tune):
@@ -152,7 +152,8 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         pytest.param("boxes", (5, 9, 95, 23, 43), (1, 3, 0, 4, 2), id="parts that overlap"),
         pytest.param("rings", (49, 25, 9, 41, 3), (3, 2, 4, 1, 0), id="short cycles"),
         pytest.param("boxes", (31, 3, 95, 3, 35), (0, 4, 1, 3, 2), id="two planes abreast"),
-        pytest.param("boxes", (31, 28, 6, 26, 31), (2, 0, 4, 3, 1), id="the largest tile"),
+        pytest.param("boxes", (13, 145, 57, 7), (2, 0, 3, 1), id="bands of one tile each"),
+        pytest.param("rings", (21, 399, 117), (0, 2, 1), id="a ring that closes after some laps"),
         pytest.param("rings", (5, 317, 3, 89, 3), (0, 3, 2, 4, 1), id="layers, with no overlap"),
         pytest.param("rings", (45, 243, 3, 31), (3, 0, 2, 1), id="margins that share runs"),
         pytest.param("rings", (207, 59, 7, 31), (1, 3, 2, 0), id="one band that wraps"),
