@@ -165,6 +165,7 @@ Course BoxCut::course(const Box& box) const {
   const double runs = double(roles.runs);
   own.hash_time = 0.751 * box.team.time_to_hash(box.hashes), own.stores = likely_stores_;
   own.other_time = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 0.4 * runs;
+  if (box.gait == chained) own.other_time += 70;
   own.set_up_time = 0.42 * double(box.team.hashes());
   return own;
 }

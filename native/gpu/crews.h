@@ -31,7 +31,7 @@ struct Team {
   // leaves less to gain over other kernels.
   double slowdown(const Wave& wave) const {
     const double idle = 1 - double(wave.resident() * hashers) / hashrand::Crew::most_hashers;
-    return 1 + 0.135 * idle + (slots > 1 ? 0 : 0.16);
+    return (is_alone() ? 1.005 : 1.02) + 0.135 * idle + (slots > 1 ? 0 : 0.16);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
@@ -48,7 +48,7 @@ struct Team {
     return (slots > 1) * (1100 + 42 * double(each)) * hashers / hashrand::Crew::most_hashers;
   }
 
-  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.9 : 0.56); }
+  double time_to_start() const { return double(hashes()) * (is_alone() ? 1.5 : 0.7); }
 };
 
 // The likeliest come first, since a low cost cuts the search for the others short.

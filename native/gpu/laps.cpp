@@ -29,7 +29,7 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
   const u64 apart = course.chain > 1 ? ceiling(shared, laps) : most_apart;
   Laps best = {length, pieces, rounds, laps, apart, apart * together, wave};
   best.weigh(fill, course);
-  if (!course.splits.at_ends || course.chain > 1 || !best.is_paced()) return best;
+  if (!course.splits.at_ends || course.chain > 1 || !best.is_one_wave()) return best;
   // A few processors may idle, if the others then meet their neighbours' bands at the same time.
   for (const u64 unit : {pieces * course.splits.period, pieces}) {
     Laps even = best;
@@ -49,6 +49,8 @@ void Laps::weigh(const StridedFill& fill, const Course& course) {
       double(wave.as_long_as(blocks)) * time_of_a_block(course, *this) * course.team.slowdown(wave);
   const SplitTimes splits = SplitTimes::of(fill, course, *this, time);
   sews = splits.sewn < splits.in_parts;
+  // Thread blocks that share no sector need not keep in step, unless memory holds them up.
+  is_paced = is_one_wave() && ((splits.exist && !sews) || time < 1.1 * fill.memory_time);
   cost = fill.cost_of(time + std::min(splits.sewn, splits.in_parts));
 }
 
@@ -79,7 +81,7 @@ Laps Laps::of(const StridedFill& fill, const Course& course, u64 shared_bytes) {
 hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
-  const u64 side_by_side = is_paced() ? ceiling(blocks, wave.processors) : 0;
+  const u64 side_by_side = is_paced ? ceiling(blocks, wave.processors) : 0;
   const double cycles = 1.1 * team.time_to_hash(course.hashes) * double(side_by_side);
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),

@@ -43,16 +43,16 @@ struct Laps {
   u64 length, pieces, rounds, laps;
   u64 apart, blocks;  // the thread blocks that share the same bands, and all of them
   Wave wave;
-  bool sews = false;
+  bool sews = false, is_paced = false;  // see pacer.cuh
   double cost = cannot;  // with that of idle processors
 
   static Laps of(const StridedFill& fill, const Course& course, u64 shared_bytes);
 
-  // Sets `sews` and `cost`.
+  // Sets `sews`, `is_paced` and `cost`.
   void weigh(const StridedFill& fill, const Course& course);
 
-  // See pacer.cuh.
-  bool is_paced() const { return blocks <= wave.blocks; }
+  // Only then can they keep in step.
+  bool is_one_wave() const { return blocks <= wave.blocks; }
 
   // If runs start every so many elements, and anew after each `period`.
   hashrand::Seams seams(const StridedFill& fill, u64 period, u64 each) const;

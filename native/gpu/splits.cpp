@@ -35,7 +35,7 @@ double time_at_ends(const StridedFill& fill, const Course& course, const Laps& l
   const Splits& splits = course.splits;
   const double lag = size * double(laps.rounds);
   const double drift = course.chain > 1 ? 0.1 : 0.34 * unevenness(fill, course, laps);
-  const double usual = time_of_one(lag * (1 + drift * double(laps.laps)) + !laps.is_paced());
+  const double usual = time_of_one(lag * (1 + drift * double(laps.laps)) + !laps.is_one_wave());
   const double adjacent = laps.pieces > 1 ? 0 : splits.adjacent;
   const double distant = course.chain > 1 ? 0 : splits.distant / double(laps.pieces);
   return usual + adjacent * (time_of_one(lag) - usual) + distant * (time_of_one(cannot) - usual);
@@ -64,7 +64,7 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double at_ends = planes * double(splits.at_ends) * ends_of(course, laps);
   const double on_way = planes * double(course.way) * splits.on_way;
 
-  const double slowdown = do_runs_alias(course, laps) ? 1.18 : laps.is_paced() ? 1 : 1.035;
+  const double slowdown = do_runs_alias(course, laps) ? 1.18 : laps.is_one_wave() ? 1 : 1.035;
   const double writes = fill.memory_time * slowdown;
   // Arithmetic hides memory's other work for as long as memory would be idle.
   const double idle = fill.is_bound_by_memory() ? 0 : std::max(time - writes, 0.0);
@@ -79,9 +79,10 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double scattering = each_run * runs + 8 * planes * double(course.way) * splits.lone_runs;
   const double in_parts = shown(scattering + at_ends * time_at_ends(fill, course, laps, size) +
                                 on_way * time_on_way(course, laps, size));
-  if (at_ends + on_way == 0 || !fill.is_dense() || !tuning.sews_seams) return {in_parts, cannot};
+  const bool exist = at_ends + on_way > 0;
+  if (!exist || !fill.is_dense() || !tuning.sews_seams) return {exist, in_parts, cannot};
   const double sewing = time_to_launch + 1.14 * double(fill.per_sector) * (at_ends + on_way);
-  return {tuning.sews_seams > 1 ? cannot : in_parts, shown(scattering) + sewing};
+  return {exist, tuning.sews_seams > 1 ? cannot : in_parts, shown(scattering) + sewing};
 }
 
 }  // namespace native::gpu

@@ -39,6 +39,7 @@ struct Splits {
 
 // What memory adds to a whole fill's `time`, if they are stored in parts, or by fill_seams.
 struct SplitTimes {
+  bool exist;
   double in_parts, sewn;
 
   static SplitTimes of(const StridedFill& fill, const Course& course, const Laps& laps,

@@ -57,6 +57,7 @@ void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Reque
   const u64 count = size * hashrand::factor_width(size) + 1;
   factor_ = View(maker.scratch(count * itemsize), {i64(count)}, request.dtype, maker.on_gpu);
   request.parameters[of_cov] = factor_;
+  if (maker.on_gpu) make_resident(maker, request);  // the kernels depend on the layout there
   maker.factor({{cov.address, cov.element, false, {cov.strides[0], cov.strides[1]}},
                 size,
                 given.values[of_tolerance].number.as<hashrand::F64>(),

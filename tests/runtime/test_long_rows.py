@@ -172,6 +172,12 @@ def test_a_factor_by_panels(tune, size, pivot, dtype):
             assert outcome("cuda", cov, check) == outcome("cpu", cov, check), name
 
 
+def test_a_mean_on_the_host_may_have_any_strides_beside_a_cov_on_the_gpu():
+    mean = np.arange(3.0 * 2**13).reshape(*[2] * 13, 3).transpose(*range(12, -1, -1), 13)
+    found = Generator(1, device="cuda").multivariate_normal(mean, to_device(np.eye(3), "cuda"))
+    assert_same(found, Generator(1, device="cpu").multivariate_normal(mean.copy(), np.eye(3)))
+
+
 def test_a_factor_with_more_variables_than_threads():
     root = np.random.default_rng(0).normal(size=(70, 2100))
     cov = root.T @ root
