@@ -7,8 +7,8 @@
 
 namespace hashrand {
 
-// The thread blocks that run now and, in the lower bits, their tiles so far. Each takes its part off
-// when it ends. Launches that overlap blur each other's count, which only costs a little time.
+// The thread blocks that run now and, in the lower bits, their tiles so far. Each takes its part
+// off when it ends. Launches that overlap blur each other's count, which only costs a little time.
 __device__ u32 running_tiles;
 
 // One thread of a block has it. It holds the block back, but never waits for another.

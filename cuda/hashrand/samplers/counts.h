@@ -99,7 +99,7 @@ class PoissonLaw : public PerAttempt {
     F64 offset;
     const Mask accepted = hat_.attempt(block, offset, [&](F64 level, F64 width) HASHRAND_LAMBDA {
       const F64 x = offset - hat_.lowest + 1, distance = offset + 1 - fraction_;
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) && defined(HASHRAND_STRICT_FLAGS)
       // Nearly every warp gets here, but few have a lane that float32 leaves in doubt.
       const Estimate excess = estimate_log_gamma_excess(x, distance, inverse_);
       const F32 gap = F32(__logf(to<F32>(level).raw)) - __logf(to<F32>(width).raw) + excess.value;
