@@ -110,7 +110,13 @@ def jobs(report):
     return comparison(next(r for r in results if re.fullmatch(p, r["work"])) for p in COMMON_JOBS)
 
 
-SECTIONS = {section.__name__: section for section in (machine, sweep, losses, jobs)}
+def layouts(report):
+    (result,) = (r for r in report["results"] if r["suite"] == "random_layouts")
+    ratios = [f"{ratio:.2f}" for ratio in result["values"].values()]
+    return table(["", *result["values"]], [[result["work"], *ratios]])
+
+
+SECTIONS = {section.__name__: section for section in (machine, sweep, losses, jobs, layouts)}
 
 
 def draw_ratios(report, path):
