@@ -117,6 +117,12 @@ template <class Engine, class S, class Out, int Slots> struct BandFill {
     });
   }
 
+  __device__ __forceinline__ u32 block(u32 thread, Lap lap, u32 round, u32 k) const {
+    const Slot own = slot(thread, k);
+    const u32 row = u32((lap.kind % per_block + bands.row_positions.of(own.row)) / per_block);
+    return lap.block + round * bands.block_step + row + own.block;
+  }
+
   __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
     const Slot own = slot(thread, k);
     const i32 within = own.element(lap.kind + bands.row_positions.of(own.row), rows) + v * rows;

@@ -153,6 +153,12 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
     });
   }
 
+  __device__ __forceinline__ u32 block(u32 thread, Lap lap, u32 round, u32 k) const {
+    const Slot own = slot(thread, k);
+    const u32 line = u32((lap.kind + boxes.line_positions.of(own.line)) / per_block);
+    return lap.block + round * boxes.block_step + line + own.block;
+  }
+
   __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
     const u64 first = first_of(lap.band) + round * boxes.run_length - lap.early * boxes.section;
     const Slot own = slot(thread, k);

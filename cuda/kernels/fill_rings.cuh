@@ -167,6 +167,12 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
     });
   }
 
+  __device__ __forceinline__ u32 block(u32 thread, Lap lap, u32 round, u32 k) const {
+    const Slot own = slot(thread, k);
+    const u64 start = mender.place(first_of(lap.band, own.row) + left).position;
+    return u32(start / per_block) + round * rings.blocks + own.block;
+  }
+
   __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
     const auto [row, block] = slot(thread, k);
     const u64 start = first_of(lap.band, row) + left;

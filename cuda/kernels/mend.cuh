@@ -30,19 +30,31 @@ template <class Engine, class S, class Out, class L> struct Mender {
     }
   }
 
-  // For an element that has left the cache, where any store would make memory read its sector.
-  // It calls wait() before it stores.
-  template <class Wait> __device__ __forceinline__ void fill_if_rare(u64 index, Wait wait) const {
-    if (index >= walk.count) return;
-    const Place own = place(index);
+  // The values of block n's rare inputs alone, for a result that has left the cache, where any store
+  // would make memory read its sector. index_of(value) may be past the walk, or another element, if
+  // none has that value. It calls wait() before it stores.
+  template <class IndexOf, class Wait>
+  __device__ __forceinline__ void fill_rare(u64 n, IndexOf index_of, Wait wait) const {
+    constexpr u32 per_block = values_per_block<S>, per_input = S::values_per_input;
     const CompactStream<Engine> stream = {&walk.address.key};
-    const u64 number = own.position / S::values_per_input;
-    const auto input = input_at<S>(stream, number);
-    if (!sampler.is_rare(input)) return;
-    Words<CompactStream<Engine>> more(stream, number, S::rare_domain);
-    const auto value = member(sampler.rare(input, more), own.position % S::values_per_input);
-    wait();
-    *reinterpret_cast<Out*>(walk.out.data + own.out) = narrow<Out>(sampler.finish(value));
+    const Block block = stream.block(n, S::domain);
+    const auto input = [&](u32 value) {
+      return input_of<typename S::Input>(block, value / per_input);
+    };
+    u32 rare = 0;  // a bit for each value, so that lanes with different ones go on together
+    HASHRAND_UNROLL
+    for (u32 v = 0; v < per_block; ++v) rare |= u32(sampler.is_rare(input(v))) << v;
+    for (; rare; rare &= rare - 1) {
+      const u32 v = __ffs(rare) - 1;
+      const u64 index = index_of(v);
+      if (index >= walk.count) continue;
+      const Place own = place(index);
+      if (own.position != n * per_block + v) continue;
+      Words<CompactStream<Engine>> more(stream, own.position / per_input, S::rare_domain);
+      const auto value = member(sampler.rare(input(v), more), v % per_input);
+      wait();
+      *reinterpret_cast<Out*>(walk.out.data + own.out) = narrow<Out>(sampler.finish(value));
+    }
   }
 };
 
@@ -102,9 +114,9 @@ struct RareTiles {
                  : "memory");
   }
 
-  // Shares out the calls of mend_value(thread, tile, i) for each i below `Values`.
-  template <u32 Values, class Mend>
-  __device__ __forceinline__ void mend(FirstThreads threads, Mend mend_value) {
+  // Shares out the calls of mend_slot(thread, tile, slot).
+  template <u32 Slots, class Mend>
+  __device__ __forceinline__ void mend(FirstThreads threads, Mend mend_slot) {
     struct Entry { u16 thread, tile; };
     constexpr u32 room = 128;
     __shared__ Entry entries[room];
@@ -117,8 +129,8 @@ struct RareTiles {
       }
       threads.any();
       HASHRAND_NO_UNROLL
-      for (u32 i = threadIdx.x; i < lesser(listed, room) * Values; i += threads.count) {
-        mend_value(entries[i / Values].thread, entries[i / Values].tile, i % Values);
+      for (u32 i = threadIdx.x; i < lesser(listed, room) * Slots; i += threads.count) {
+        mend_slot(entries[i / Slots].thread, entries[i / Slots].tile, i % Slots);
       }
       __syncwarp();
     }

@@ -156,8 +156,8 @@ template <class Bits> struct Copier {
   }
 };
 
-// A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
-// element(thread, lap, round, slot, value), which is an index in the walk, or past its end.
+// A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps), and for
+// mending, block(thread, lap, round, slot) and element(thread, lap, round, slot, value).
 template <class Engine, class Out, int Slots, int Swaps, class Cut, class S, class Part>
 __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
   const Crew& crew = fill.cut.crew;
@@ -183,12 +183,13 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
       fill.sampler, {&fill.walk.address.key}, lookup, last - threadIdx.x, crew.block_high,
       has_last_slot, relay, rare};
   part.hash_tiles(hasher, laps);
-  constexpr u32 per_block = values_per_block<S>;
-  rare.mend<Slots * per_block>({crew.hashers}, [&](u32 thread, u32 tile, u32 value) {
+  rare.mend<Slots>({crew.hashers}, [&](u32 thread, u32 tile, u32 slot) {
     const Lap lap = laps.at(tile >> 8);
-    const u64 index =
-        part.element(last - thread, lap, tile & 0xff, value / per_block, value % per_block);
-    part.mender.fill_if_rare(index, [&] { relay.stored.await(0); });
+    const u32 round = tile & 0xff;
+    part.mender.fill_rare(
+        join(part.block(last - thread, lap, round, slot), crew.block_high),
+        [&](u32 value) { return part.element(last - thread, lap, round, slot, value); },
+        [&] { relay.stored.await(0); });
   });
 }
 
