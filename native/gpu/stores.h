@@ -31,7 +31,7 @@ struct Stores {
       u32 turns = 0, warp = 0;
       // It gives up once even fewer turns than it has seen would lose.
       for (; warp < warps && of(std::max((turns + 1.0) / (warp + 1), 1.0), swaps) < best; ++warp) {
-        turns += turns_of(fill, u32(hashes / 32 * warp / warps * 32), warp, swaps, cell_of);
+        turns += turns_of(fill, 32 * scattered(warp, hashes / 32), warp, swaps, cell_of);
       }
       if (warp == warps) best = std::min(best, of(double(turns) / warps, swaps));
     }
@@ -43,6 +43,9 @@ struct Stores {
 
  private:
   static constexpr u32 warps = 12;
+
+  // By the golden ratio. Even steps could keep time with a tile's lines, and see only one kind.
+  static u32 scattered(u32 number, u64 count) { return u32(++number * 0x9E3779B9u * count >> 32); }
 
   // A warp's store takes a turn for each word in its fullest bank.
   template <class CellOf>
