@@ -7,6 +7,7 @@
 #include "laps.cuh"
 #include "layout.cuh"
 #include "mend.cuh"
+#include "near_stream.cuh"
 #include "pacer.cuh"
 
 namespace hashrand {
@@ -92,9 +93,9 @@ template <class Engine, class S, class Out, int Slots, int Swaps> struct Hasher 
   static constexpr u32 per_block = values_per_block<S>;
 
   const S& sampler;
-  const StreamView<Engine> stream;
+  const NearStream<Engine, S::domain> stream;
   const SharedLookup<typename S::Table> lookup;
-  const u32 thread, block_high;
+  const u32 thread;
   const bool has_last_slot;  // in any lane
   Relay relay;
   RareTiles& rare;
@@ -109,7 +110,7 @@ template <class Engine, class S, class Out, int Slots, int Swaps> struct Hasher 
     HASHRAND_UNROLL
     for (u32 k = 0; k < Slots && (k + 1 < Slots || has_last_slot); ++k) {
       Vector<Out, per_block> values;
-      const Block hashed = stream.block(join(block + blocks[k], block_high), S::domain);
+      const Block hashed = stream.block(block + blocks[k]);
       is_rare |= common_values(sampler, hashed, 0, lookup, values.item);
       auto bits = bit_cast<Vector<BitsOf<Out>, per_block>>(values);
       order.apply(bits.item);
@@ -180,7 +181,7 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   const u32 last = crew.hashers - 1;
   const bool has_last_slot = last - (first + 31) + (Slots - 1) * crew.hashers < crew.hashes;
   Hasher<Engine, S, Out, Slots, Swaps> hasher = {
-      fill.sampler, {&fill.walk.address.key}, lookup, last - threadIdx.x, crew.block_high,
+      fill.sampler, {fill.walk.address.key, crew.block_high}, lookup, last - threadIdx.x,
       has_last_slot, relay, rare};
   part.hash_tiles(hasher, laps);
   rare.mend<Slots>({crew.hashers}, [&](u32 thread, u32 tile, u32 slot) {

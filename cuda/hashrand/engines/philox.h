@@ -23,13 +23,15 @@ HASHRAND_FN Product<u32> multiply_wide(u32 a, u32 b) {
 }
 
 struct Philox {
+  static constexpr u32 of_first = 0xD2511F53u, of_third = 0xCD9E8D57u;  // the words' multipliers
+
   // `Domain` is u32, or Word if each lane has its own. So too, `AnyKey` is Key or KeyOf<Word>.
   template <class Word, class Domain, class AnyKey = Key>
   static HASHRAND_FN BlockOf<Word> hash(const AnyKey& key, Word n_low, Word n_high, Domain domain) {
     Word a = n_low, b = n_high, c = Word(key.sequence), d = Word(domain);
     HASHRAND_UNROLL
     for (int round = 0; round < 10; ++round) {
-      Product<Word> first = multiply_wide(a, 0xD2511F53u), second = multiply_wide(c, 0xCD9E8D57u);
+      Product<Word> first = multiply_wide(a, of_first), second = multiply_wide(c, of_third);
       a = second.high ^ (b ^ Word(key.word(round, 0)));
       b = second.low;
       c = first.high ^ (d ^ Word(key.word(round, 1)));
