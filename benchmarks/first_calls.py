@@ -29,6 +29,11 @@ def five_axes(rng: Any, n: int) -> Any:
     return rng.normal(out=out.transpose((1, 4, 2, 0, 3)))
 
 
+def slow_layout(rng: Any, n: int) -> Any:
+    out = rng.at(0).random((n, 31, 7, 207), "float32")
+    return rng.normal(out=out.transpose((3, 0, 2, 1)))
+
+
 def lazy(rng: Any, length: int) -> Any:
     return rng.lazy.normal(size=(10**6, length), dtype="float32")
 
@@ -45,6 +50,7 @@ CASES: dict[str, tuple[Any, tuple[Any, ...], tuple[Any, ...]]] = {
     "a transposed out of few columns": (transposed, (3, 3), (10**7, 30)),
     "a transposed out of odd lengths": (transposed, (3, 3), (10007, 26821)),
     "an out of five permuted axes": (five_axes, (2,), (43,)),
+    "an out with rival cuts": (slow_layout, (1,), (5975,)),
     "columns of a lazy array": (lambda rng, n: lazy(rng, 1001)[:n, 3:104], (3,), (10**6,)),
     "rows by id": (lambda rng, n: lazy(rng, 4)[rng.at(0).integers(99, size=n)], (3,), (10**6,)),
     "gamma of an array": (lambda rng, n: rng.gamma(even(rng, n, 1), size=(n, n)), (3,), (2000,)),

@@ -54,14 +54,6 @@ struct RowInput {
 #endif
   }
 
-  // The two dtypes that most often hold a T.
-  template <class T> static HASHRAND_FN Storage usual(bool is_narrow) {
-    if (is_same<T, F64>) return is_narrow ? Storage::float32 : Storage::float64;
-    return is_narrow ? Storage::int32 : Storage::int64;
-  }
-  template <class T> HASHRAND_FN bool has_usual(bool is_narrow) const {
-    return !operand.is_constant && operand.storage == usual<T>(is_narrow);
-  }
   template <class T> HASHRAND_FN T known(u64 column, Storage storage) const {
     return operand.element(offset + i64(column) * step, storage).template as<T>();
   }
@@ -72,12 +64,21 @@ struct RowInput {
     return load_out_of_line(operand, offset + i64(column) * step).template as<T>();
   }
 
+ private:
+  // The two dtypes that most often hold a T.
+  template <class T> static HASHRAND_FN Storage usual(bool is_narrow) {
+    if (is_same<T, F64>) return is_narrow ? Storage::float32 : Storage::float64;
+    return is_narrow ? Storage::int32 : Storage::int64;
+  }
+  template <class T> HASHRAND_FN bool has_usual(bool is_narrow) const {
+    return !operand.is_constant && operand.storage == usual<T>(is_narrow);
+  }
+
   // For a row of another dtype, with nothing but a call at each use.
   template <class T> HASHRAND_FN T unusual(u64 column) const {
     return value_out_of_line<T>(operand, offset, step, column);
   }
 
- private:
   template <class T>
   static HASHRAND_COLD T value_out_of_line(const Operand& operand, i64 offset, i64 step,
                                            u64 column) {

@@ -25,7 +25,8 @@ template <u32 Domain> class NearStream<Philox, Domain> {
   // All lanes of the warp make it together.
   __device__ __forceinline__ NearStream(const Key& key, u32 n_high) : key_(key) {
     const Product<u32> first = multiply_wide(key.sequence, Philox::of_third);
-    const Product<u32> second = multiply_wide(first.high ^ n_high ^ key.word(0, 0), Philox::of_first);
+    const u32 mixed = first.high ^ n_high ^ key.word(0, 0);
+    const Product<u32> second = multiply_wide(mixed, Philox::of_first);
     folded_[0] = from_lane(key.word(1, 0) ^ first.low, 0);
     folded_[1] = from_lane(key.word(1, 1) ^ second.high, 0);
     folded_[2] = from_lane(key.word(2, 1) ^ second.low, 0);

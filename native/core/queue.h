@@ -66,9 +66,9 @@ class Queue {
     return first;
   }
 
-  // Of the request's covariance. An `origin` is the same hint.
+  // Of the request's covariance. An `origin` is the same hint, and `will_check` another.
   virtual void factor(const hashrand::Factoring& job, const Request& request,
-                      const Origin* origin) = 0;
+                      const Origin* origin, bool will_check) = 0;
 
   // Writes each line's order, one line after another, as integers of 4 or 8 bytes.
   virtual void argsort(const Lines& lines, u64 out, int itemsize) = 0;

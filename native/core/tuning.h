@@ -21,6 +21,7 @@ namespace native {
   X(hashers, 0)                      /* of a thread block of bands, rings or boxes */              \
   X(sews_seams, 1)                   /* 0 never, 1 where it costs less, 2 wherever it can */       \
   X(processors, 0)                   /* that tiled fills count on; fewer make longer bands */      \
+  X(last_relay, 0)                   /* to read: its kind in 2 bits, then its geometry */          \
   X(tiles_per_try, 128)              /* that a GPU fills while the host weighs one cut */          \
   X(row_threads, 0)                  /* that share a long row: 1, or whole warps */                \
   X(max_plain_factor, 32)            /* a larger matrix is factored a panel at a time */           \

@@ -144,7 +144,8 @@ Fault HostQueue::row_fault(const Request& request) const {
   return fault;
 }
 
-void HostQueue::factor(const hashrand::Factoring& job, const Request& request, const Origin*) {
+void HostQueue::factor(const hashrand::Factoring& job, const Request& request, const Origin*,
+                       bool) {
   Attentive pause(embedder);
   DefaultFloatMode mode;
   isa().rows.factor(&job, request.dtype == Storage::float64, pause);

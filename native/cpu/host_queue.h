@@ -47,7 +47,7 @@ class HostQueue final : public Queue {
   void apply_order(const hashrand::Ordering& job, bool is_inverse) override;
   void fill_sobol(const hashrand::SobolPoints& points, SobolKind kind) override;
   std::optional<u64> find_fault(const Request& request, const Origin*) override;
-  void factor(const hashrand::Factoring& job, const Request& request, const Origin*) override;
+  void factor(const hashrand::Factoring& job, const Request& request, const Origin*, bool) override;
   void argsort(const Lines& lines, u64 out, int itemsize) override;
 
   // What is wrong with the parameters of a request for one row.

@@ -12,7 +12,7 @@ BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fil
   likely_stores_ = Stores::across(fill, chain_.axes[0]);
   search(1);
   // Small tiles take long to hand over. Few layouts have no others, so only those search again.
-  if (std::min(cost, fill.to_beat) > 1 && repays_more_search()) search(2);
+  if (std::min(cost, fill.to_beat) > slow_cost && repays_more_search()) search(2);
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
@@ -22,7 +22,7 @@ BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fil
 // The way may be any axis that memory runs on along, and a line as many axes as there is room for.
 void BoxCut::search(u64 abreast) {
   const hashrand::Walk& walk = fill_.walk;
-  const u64 room = hashrand::Crew::most_hashers * 2 * fill_.slots() * fill_.per_block;
+  const u64 room = hashrand::Crew::most_hashers * most_slots(fill_) * fill_.per_block;
   u32 faster = 0;
   u64 section = 1;
   for (int way = int(walk.axes); way-- && section <= room; section *= walk.shape[way]) {

@@ -24,15 +24,18 @@ Choice check_of(const Plan& plan, const Context& context) {
 }  // namespace
 
 void GpuQueue::load_with_draw(std::initializer_list<Kernel> first, const Request& request,
-                              const Origin* origin) {
+                              const Origin* origin, bool check) {
   if (context->loaded(*first.begin())) return;
   std::vector<Kernel> kernels;
   if (origin && request.shape.count()) {
-    Request sound = request;
-    sound.is_checked = true;
-    const Plan filling(sound, Plan::to_fill, Plan::memory_order);
-    kernels = {choose(filling, *origin, Pointers(request), *context).kernel.from(*origin),
-               check_of(Plan(request, Plan::to_check, Plan::memory_order), *context).kernel};
+    Request drawn = request;
+    drawn.is_checked = check;
+    const Plan filling(drawn, Plan::to_fill, Plan::memory_order);
+    kernels.push_back(choose(filling, *origin, Pointers(request), *context).kernel.from(*origin));
+    if (check) {
+      const Plan checking(request, Plan::to_check, Plan::memory_order);
+      kernels.push_back(check_of(checking, *context).kernel);
+    }
   }
   kernels.insert(kernels.end(), first);
   context->load(kernels, embedder);
@@ -42,7 +45,7 @@ hashrand::Verdict GpuQueue::launch_check(const Request& request, const Origin* o
   refuse_in_graph("wait for a check", "pass check=False");
   const Plan plan(request, Plan::to_check, Plan::memory_order);
   const Choice choice = check_of(plan, *context);
-  load_with_draw({choice.kernel}, request, origin);
+  load_with_draw({choice.kernel}, request, origin, true);
   const hashrand::Verdict verdict = context->take_verdict(embedder, cuda_stream);
   const auto start = [&](auto checked) {
     plan.complete(checked->walk, {}, Pointers(request));

@@ -59,6 +59,10 @@ Handle Context::loaded(const Kernel& kernel) {
   return found == functions_.end() ? nullptr : found->second;
 }
 
+bool Context::are_loaded(std::initializer_list<Kernel> kernels) {
+  return std::all_of(kernels.begin(), kernels.end(), [&](auto& kernel) { return loaded(kernel); });
+}
+
 Handle Context::function(const Kernel& kernel, const Embedder& embedder) {
   if (const Handle found = loaded(kernel)) return found;
   load({kernel}, embedder);

@@ -1,6 +1,7 @@
 // What hashrand keeps for each CUDA context, and which context a call uses.
 #pragma once
 
+#include "contest.h"
 #include "kernels.h"
 #include "pool.h"
 
@@ -15,6 +16,7 @@ class Context {
   const int gpu, architecture, processors, shared_bytes;  // the last is for a thread block
   const double memory_speed;  // in bytes a second, at most
   Ordering ordering;
+  Stopwatches stopwatches;
   Pool pool, counters;  // see GpuQueue::counters
 
   // It must be current.
@@ -25,9 +27,13 @@ class Context {
   // Compiled and loaded at its first use.
   Handle function(const Kernel& kernel, const Embedder& embedder);
   Handle loaded(const Kernel& kernel);  // or null
+  bool are_loaded(std::initializer_list<Kernel> kernels);
 
   // For kernels that one call needs, which then compile side by side. The slowest should be first.
   void load(const std::vector<Kernel>& kernels, const Embedder& embedder);
+  void load(std::initializer_list<Kernel> kernels, const Embedder& embedder) {
+    if (!are_loaded(kernels)) load(std::vector(kernels), embedder);
+  }
 
   // A verdict is clear when it is taken, and must be when it is given back.
   hashrand::Verdict take_verdict(const Embedder& embedder, CudaStream cuda_stream);

@@ -9,6 +9,9 @@ namespace native::gpu {
 
 // Times are in hashes.
 struct Team {
+  // The likeliest come first, since a low cost cuts the search for the others short.
+  static constexpr u32 sizes[] = {768, 384, 640, 512, 256};
+
   u32 hashers, slots;
 
   u64 hashes() const { return hashers * slots; }
@@ -51,15 +54,15 @@ struct Team {
   double time_to_start() const { return double(hashes()) * (is_alone() ? 1.5 : 0.7); }
 };
 
-// The likeliest come first, since a low cost cuts the search for the others short.
+inline u32 most_slots(const StridedFill& fill) {
+  return fill.slots() * (fill.is_longest() ? 7 : 5) / 4;
+}
+
 template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {
-  const u32 usual = fill.slots();
   const bool is_long = fill.walk.count >= 16 * tuning.least_tiled;
-  const bool is_longest = fill.walk.count >= 64 * tuning.least_tiled;
-  const u32 most = usual * (is_longest ? 7 : 5) / 4;
-  for (const u32 hashers : {768, 384, 640, 512, 256}) {
-    if (tuning.hashers && hashers != tuning.hashers) continue;
-    for (u32 slots = most; slots >= usual; --slots) {
+  for (const u32 hashers : Team::sizes) {
+    if (fill.hashers && hashers != fill.hashers) continue;
+    for (u32 slots = most_slots(fill); slots >= fill.slots(); --slots) {
       if (const Team team = {hashers, slots}; is_long || !team.is_alone()) visit(team);
     }
   }

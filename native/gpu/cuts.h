@@ -13,6 +13,9 @@ namespace native::gpu {
 
 inline constexpr double cannot = std::numeric_limits<double>::infinity();
 
+// Only a few layouts in a hundred have no cheaper cut, so those can have more of the host's time.
+inline constexpr double slow_cost = 0.96;
+
 // A run that writes sectors in parts takes as long as so many more bytes would.
 inline constexpr u64 split_run_bytes = 128;
 
@@ -37,6 +40,8 @@ struct StridedFill {
   const double memory_time =
       is_bound_by_memory() ? 0 : 0.9 * double(walk.count * itemsize) / 16 / memory_speed;
   double to_beat = cannot;  // the least cost so far
+  u64 hashers = tuning.hashers;  // if set, bands, rings and boxes take no other team
+  double split_weight = 1;       // of the time of a sector that two tiles share
 
   double speed_of_memory() const;
 
@@ -57,6 +62,7 @@ struct StridedFill {
 
   // Else bands, rings and boxes have too few rounds to repay their set-up.
   bool is_large() const { return walk.count >= 8 * tuning.least_tiled; }
+  bool is_longest() const { return walk.count >= 64 * tuning.least_tiled; }
 
   // Then its arithmetic hides no waits.
   bool is_bound_by_memory() const { return plan.sampler->is_light && itemsize >= 4; }

@@ -47,6 +47,7 @@ using Handle = void*;  // a context, event, module or function
   X(EventRecord, 12000, Handle, CudaStream)                                                        \
   X(EventQuery, 12000, Handle)                                                                     \
   X(EventSynchronize, 12000, Handle)                                                               \
+  X(EventElapsedTime, 12000, float*, Handle, Handle)                                               \
   X(EventDestroy, 12000, Handle)                                                                   \
   X(ModuleLoadData, 12000, Handle*, const void*)                                                   \
   X(ModuleGetFunction, 12000, Handle*, Handle, const char*)                                        \
@@ -70,7 +71,10 @@ enum DeviceAttribute {
 };
 enum FunctionAttribute { most_dynamic_shared_bytes = 8 };
 enum PointerAttribute { pointer_context = 1, pointer_memory_type = 2, pointer_gpu = 9 };
-enum Flag { non_blocking_stream = 1, untimed_event = 2, mapped_memory = 2, relaxed_capture = 2 };
+enum Flag {
+  non_blocking_stream = 1, timed_event = 0, untimed_event = 2, mapped_memory = 2,
+  relaxed_capture = 2,
+};
 
 extern const char* const forked_message;
 

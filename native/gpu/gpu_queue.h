@@ -61,7 +61,7 @@ class GpuQueue final : public Queue {
   std::optional<u64> fill_if_sound(const Request& request, const Origin& origin,
                                    const Request& checked) override;
   void factor(const hashrand::Factoring& job, const Request& request,
-              const Origin* origin) override;
+              const Origin* origin, bool will_check) override;
   void argsort(const Lines& lines, u64 out, int itemsize) override;
 
   // Sorts the elements of a contiguous array's lines that fit in a block. `out` may be `values`.
@@ -78,9 +78,9 @@ class GpuQueue final : public Queue {
   void synchronize();
   void fill(const Request& request, const Origin& origin, const Pointers& pointers);
 
-  // If these must be compiled, the draw's check and fill are compiled beside them.
+  // If these must be compiled, the draw's fill and any check are compiled beside them.
   void load_with_draw(std::initializer_list<Kernel> first, const Request& request,
-                      const Origin* origin);
+                      const Origin* origin, bool check);
   hashrand::Verdict launch_check(const Request& request, const Origin* origin);
   std::optional<u64> read_verdict(const hashrand::Verdict& verdict);  // and gives it back
   void sort_long(const Lines& lines, u64 out, int out_size);

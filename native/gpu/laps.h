@@ -1,7 +1,8 @@
 // Cuts planes into bands, and deals those to thread blocks that move a tile along each.
 #pragma once
 
-#include "relays.h"
+#include "crews.h"
+#include "relay_launch.h"
 #include "splits.h"
 #include "stores.h"
 
@@ -65,7 +66,7 @@ struct Laps {
     const Team team = course.team;
     cut.crew = crew(course);
     const u64 threads = team.threads(course.runs);
-    return {kernel, team.slots, course.stores.swaps, blocks, threads, shared_bytes, cut};
+    return {kernel, team.slots, course.stores.swaps, cost, blocks, threads, shared_bytes, cut};
   }
 
  private:

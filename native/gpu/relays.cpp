@@ -9,6 +9,10 @@ namespace {
 
 using hashrand::max_axes;
 
+// A generator goes through each place in a block, so one layout may take four answers.
+constexpr size_t most_answers = 32;
+constexpr size_t fills_before_contest = 2, most_rivals = 4, most_compiled = 4;
+
 bool repays_a_search(const StridedFill& fill) {
   const double saving = (fill.to_beat - 0.87) * double(fill.walk.count);
   return fill.is_large() && saving >= double(tuning.least_tiled);
@@ -50,77 +54,107 @@ struct Question {
   bool operator==(const Question& other) const { return !std::memcmp(this, &other, sizeof other); }
 };
 
-struct Answer {
-  Question question;
-  double cost;
-  std::optional<RelayLaunch> launch;
-};
+// If it beats `fill.to_beat`.
+template <class... Cuts> std::optional<RelayLaunch> cheapest(StridedFill fill) {
+  std::optional<RelayLaunch> best;
+  const auto take = [&](const auto& cut) {
+    if (cut.cost < fill.to_beat) fill.to_beat = cut.cost, best = cut.described();
+  };
+  (take(Cuts(fill)), ...);
+  return best;
+}
 
-// A generator goes through each place in a block, so one layout may take four answers.
-constexpr size_t most_answers = 32;
-thread_local std::vector<Answer> answers;  // the oldest first
-
-// Gives `sorted` the axes of `walk` in this order.
-void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& order) {
-  int a = order.length;
-  for (const int axis : order) {
-    sorted.shape[--a] = walk.shape[axis], sorted.divisors[a] = divisor(walk.shape[axis]);
-    sorted.position_strides[a] = walk.position_strides[axis];
-    sorted.out.strides[a] = walk.out.strides[axis];
+std::optional<RelayLaunch> favourite_of(const StridedFill& fill) {
+  switch (tuning.strided_kernel) {
+    case bands_only: return cheapest<BandCut>(fill);
+    case rings_only: return cheapest<RingCut>(fill);
+    case boxes_only: return cheapest<BoxCut>(fill);
+    default: return cheapest<BandCut, BoxCut, RingCut>(fill);
   }
 }
 
+// The best cut of each kind for each size of team, and the best if shared sectors turn out cheap.
+// The cheapest come first.
+std::vector<RelayLaunch> rivals_of(const RelayLaunch& favourite, StridedFill fill) {
+  std::vector<RelayLaunch> rivals;
+  const auto enter = [&](const std::optional<RelayLaunch>& rival) {
+    const auto is_like = [&](const RelayLaunch& other) { return rival->is_like(other); };
+    if (!rival || is_like(favourite) || std::any_of(rivals.begin(), rivals.end(), is_like)) return;
+    rivals.push_back(*rival);
+  };
+  fill.to_beat = 1.08 * favourite.cost;
+  for (const u32 hashers : Team::sizes) {
+    fill.hashers = hashers;
+    enter(cheapest<BandCut>(fill)), enter(cheapest<BoxCut>(fill)), enter(cheapest<RingCut>(fill));
+  }
+  fill.hashers = 0, fill.split_weight = 0.25;
+  enter(cheapest<BoxCut>(fill)), enter(cheapest<RingCut>(fill));
+  std::sort(rivals.begin(), rivals.end(), [](auto& a, auto& b) { return a.cost < b.cost; });
+  return rivals;
+}
+
+// No call compiles for rivals alone, but a slow favourite's may compile beside it.
+void load_with_rivals(const RelayLaunch& favourite, const StridedFill& fill) {
+  if (favourite.cost < slow_cost || engines[fill.origin.engine].is_slow) return;
+  if (fill.queue.context->loaded(favourite.kernel(fill))) return;
+  std::vector<Kernel> kernels;
+  const auto add = [&](const RelayLaunch& launch) {
+    for (const Kernel& kernel : {launch.kernel(fill), launch.last_kernel(fill)}) {
+      if (!std::count(kernels.begin(), kernels.end(), kernel)) kernels.push_back(kernel);
+    }
+  };
+  add(favourite);
+  for (const RelayLaunch& rival : rivals_of(favourite, fill)) add(rival);
+  if (kernels.size() > most_compiled) kernels.erase(kernels.begin() + most_compiled, kernels.end());
+  fill.queue.context->load(kernels, fill.queue.embedder);
+}
+
+std::vector<RelayLaunch> loaded_rivals_of(const RelayLaunch& favourite, const StridedFill& fill) {
+  std::vector<RelayLaunch> loaded;
+  for (const RelayLaunch& rival : rivals_of(favourite, fill)) {
+    if (loaded.size() < most_rivals && rival.is_loaded(fill)) loaded.push_back(rival);
+  }
+  return loaded;
+}
+
+thread_local std::vector<std::shared_ptr<RelayCut::Answer>> answers;  // the oldest first
+
 }  // namespace
+
+struct RelayCut::Answer {
+  Question question;
+  std::optional<RelayLaunch> favourite;
+  u64 fills = 0;
+  std::vector<RelayLaunch> rivals = {};
+  Contest contest = {};
+};
 
 RelayCut::RelayCut(const StridedFill& fill) : fill_(fill) {
   if (fill.queue.context->architecture < 90 || fill.walk.gather.rows || fill.per_block == 1) return;
   if (!repays_a_search(fill) || !counters_share_upper_word(fill)) return;
   const Question question = Question::of(fill);
-  for (const Answer& answer : answers) {
-    if (!(answer.question == question)) continue;
-    cost = answer.cost, launch_ = answer.launch;
-    return;
+  for (const auto& answer : answers) {
+    if (answer->question == question) answer_ = answer;
   }
-  switch (tuning.strided_kernel) {
-    case bands_only: search<BandCut>(); break;
-    case rings_only: search<RingCut>(); break;
-    case boxes_only: search<BoxCut>(); break;
-    default: search<BandCut, BoxCut, RingCut>();
+  if (!answer_) {
+    if (answers.size() == most_answers) answers.erase(answers.begin());
+    answer_ = answers.emplace_back(new Answer{question, favourite_of(fill)});
   }
-  if (answers.size() == most_answers) answers.erase(answers.begin());
-  answers.push_back({question, cost, launch_});
-}
-
-template <class... Cuts> void RelayCut::search() {
-  StridedFill fill = fill_;
-  const auto take = [&](const auto& cut) {
-    if (cut.cost < fill.to_beat) fill.to_beat = cost = cut.cost, launch_ = cut.described();
-  };
-  (take(Cuts(fill)), ...);
+  if (answer_->favourite) cost = answer_->favourite->cost;
 }
 
 void RelayCut::launch() const {
-  const Plan& plan = fill_.plan;
-  const int engine = fill_.origin.engine;
-  const Kernel kernel = fill_.fitted(kernels::fill_by_relay(
-      launch_->kernel, engine, *plan.sampler, plan.dtype, launch_->slots, launch_->swaps));
-  if (const u64 count = launch_->seams.count * fill_.per_sector) {
-    const Kernel sewing = kernels::fill_seams(engine, *plan.sampler, plan.dtype, layout_of(plan));
-    fill_.queue.context->load({kernel, sewing}, fill_.queue.embedder);
-    const auto argument = fill_.argument(launch_->seams);
-    const u64 blocks = striding_blocks(*fill_.queue.context, ceiling(count, 2));
-    fill_.queue.launch(sewing, blocks, usual_threads, &argument);
+  auto& [question, favourite, fills, rivals, contest] = *answer_;
+  if (!fill_.is_longest() || fill_.queue.is_captured || tuning.strided_kernel) {
+    return favourite->start(fill_);
   }
-  const SharingKernel sharing(fill_.queue, kernel, u32(launch_->threads),
-                              u32(launch_->shared_bytes));
-  const auto start = [&](const auto& cut) {
-    auto argument = fill_.argument(cut);
-    static_assert(sizeof argument <= 4096, "the most that every driver passes to a kernel");
-    sort_axes(argument->walk, fill_.walk, launch_->order);
-    argument->cut.crew.block_high = u32(fill_.origin.position / fill_.per_block >> 32);
-    sharing.launch(launch_->blocks, &argument);
-  };
-  std::visit(start, launch_->cut);
+  const u64 earlier_fills = fills++;
+  if (!earlier_fills) load_with_rivals(*favourite, fill_);
+  if (earlier_fills < fills_before_contest) return favourite->start(fill_);
+  const Contest::Turn turn = contest.next(fill_.queue.context->stopwatches, 1 + rivals.size());
+  (turn.entrant ? rivals[turn.entrant - 1] : *favourite).start(fill_, turn.watch);
+  // The GPU has work meanwhile.
+  if (earlier_fills == fills_before_contest) rivals = loaded_rivals_of(*favourite, fill_);
 }
 
 }  // namespace native::gpu

@@ -1,25 +1,14 @@
 // The cheapest cut for fill_bands, fill_rings or fill_boxes. See cuts.h.
 #pragma once
 
-#include <optional>
-#include <variant>
+#include <memory>
 
-#include "crews.h"
+#include "cuts.h"
 
 namespace native::gpu {
 
-// It suits any fill of one layout that starts at the same place in a block and in a sector.
-struct RelayLaunch {
-  const char* kernel;
-  u32 slots;
-  bool swaps;
-  u64 blocks, threads, shared_bytes;
-  std::variant<hashrand::Bands, hashrand::Rings, hashrand::Boxes> cut;
-  hashrand::Seams seams = {};  // none if tiles store their own parts
-  Axes order = {};  // empty if the kernel takes the axes as they are
-};
-
-// The search can take as long as a fill, so a thread remembers the results of its last few.
+// The search can take as long as a fill, so a thread remembers the results of its last few. Costs
+// are a few hundredths out, so the next cheapest cuts of a long fill that recurs are timed too.
 class RelayCut {
  public:
   double cost = cannot;
@@ -27,11 +16,11 @@ class RelayCut {
   explicit RelayCut(const StridedFill& fill);
   void launch() const;
 
- private:
-  template <class... Cuts> void search();
+  struct Answer;
 
+ private:
   const StridedFill& fill_;
-  std::optional<RelayLaunch> launch_;
+  std::shared_ptr<Answer> answer_;
 };
 
 }  // namespace native::gpu

@@ -62,13 +62,13 @@ Choice check_of_rows(const Plan& plan, const Context& context) {
 }
 
 void GpuQueue::factor(const hashrand::Factoring& job, const Request& request,
-                      const Origin* origin) {
+                      const Origin* origin, bool will_check) {
   using hashrand::Panel;
   const u64 size = job.size;
   is_slow_ = size > 1024;
   if (size <= tuning.max_plain_factor) {
     const Kernel kernel = kernels::factor_matrix(request.dtype);
-    load_with_draw({kernel}, request, origin);
+    load_with_draw({kernel}, request, origin, will_check);
     return launch(kernel, 1, warp * u32(std::min<u64>(size, warp)), &job);
   }
 
@@ -83,7 +83,7 @@ void GpuQueue::factor(const hashrand::Factoring& job, const Request& request,
                  reinterpret_cast<hashrand::Pivot*>(loadings + loading_bytes), 0};
   const kernels::PanelFactor kernel = kernels::factor_by_panels(request.dtype);
   load_with_draw({kernel.reduce_residual, kernel.find_loadings, kernel.start, kernel.judge},
-                 request, origin);
+                 request, origin, will_check);
   const u64 tiles = ceiling(size, Panel::depth) * ceiling(size, usual_threads);
   launch(kernel.start, tiles, usual_threads, &panel);
   const Handle find_loadings = context->function(kernel.find_loadings, embedder);

@@ -77,8 +77,9 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double runs = planes * double(laps.pieces * laps.rounds * course.runs);
   const double each_run = course.chain > 1 ? 4.8 : 3.2;
   const double scattering = each_run * runs + 8 * planes * double(course.way) * splits.lone_runs;
-  const double in_parts = shown(scattering + at_ends * time_at_ends(fill, course, laps, size) +
-                                on_way * time_on_way(course, laps, size));
+  const double sharing =
+      at_ends * time_at_ends(fill, course, laps, size) + on_way * time_on_way(course, laps, size);
+  const double in_parts = shown(scattering + fill.split_weight * sharing);
   const bool exist = at_ends + on_way > 0;
   if (!exist || !fill.is_dense() || !tuning.sews_seams) return {exist, in_parts, cannot};
   const double sewing = time_to_launch + 1.14 * double(fill.per_sector) * (at_ends + on_way);

@@ -73,7 +73,6 @@ Wave SharingKernel::wave() const {
 }
 
 void SharingKernel::launch(u64 blocks, const void* argument) const {
-  const Unlocked unlocked(queue_.embedder);
   gpu::launch(function_, blocks, threads_, argument, queue_.cuda_stream, shared_bytes_);
 }
 

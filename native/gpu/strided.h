@@ -42,7 +42,7 @@ class SharingKernel {
  public:
   SharingKernel(GpuQueue& queue, const Kernel& kernel, u32 threads, u32 shared_bytes);
   Wave wave() const;
-  void launch(u64 blocks, const void* argument) const;
+  void launch(u64 blocks, const void* argument) const;  // it may wait, so call it Unlocked
 
  private:
   GpuQueue& queue_;

@@ -399,6 +399,7 @@ bool fill_by_tiles(const StridedFill& job) {
   // Unless each has one tile, the thread blocks are a multiple of the values in any block.
   const SharingKernel sharing(job.queue, job.fitted(kernel), threads, shared_bytes);
   const u64 count = fill->tiles.count, wave = sharing.wave().blocks;
+  const Unlocked unlocked(job.queue.embedder);
   sharing.launch(std::min(count, round_up(ceiling(count, wave * rounds) * wave, 4)), &fill);
   return true;
 }

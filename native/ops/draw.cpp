@@ -64,7 +64,7 @@ void Staging::add_factor(Queue& maker, const Arguments& given, bool check, Reque
                 reinterpret_cast<hashrand::F64*>(maker.scratch(8 * size * (size + 3))),
                 reinterpret_cast<void*>(factor_.address),
                 flag(of_pivots)},
-               request, origin);
+               request, origin, check);
   if (!check || !flag(of_validates)) return;
 
   u64 verdict;

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
-from helpers import assert_same, to_device
+from helpers import assert_same, run_python, to_device
 
 from hashrand import Generator, asnumpy
 
@@ -173,9 +173,16 @@ def test_a_factor_by_panels(tune, size, pivot, dtype):
 
 
 def test_a_mean_on_the_host_may_have_any_strides_beside_a_cov_on_the_gpu():
-    mean = np.arange(3.0 * 2**13).reshape(*[2] * 13, 3).transpose(*range(12, -1, -1), 13)
-    found = Generator(1, device="cuda").multivariate_normal(mean, to_device(np.eye(3), "cuda"))
-    assert_same(found, Generator(1, device="cpu").multivariate_normal(mean.copy(), np.eye(3)))
+    # Only a process that has yet to load the factor's kernel plans the draw so early.
+    run_python("""
+        import numpy as np
+        from hashrand import Generator, asnumpy
+
+        gpu, cpu = Generator(1, device="cuda"), Generator(1, device="cpu")
+        mean = np.arange(3.0 * 2**13).reshape(*[2] * 13, 3).transpose(*range(12, -1, -1), 13)
+        found = gpu.multivariate_normal(mean, gpu.child(0).normal(np.eye(3), 0))
+        assert np.array_equal(asnumpy(found), cpu.multivariate_normal(mean.copy(), np.eye(3)))
+    """)
 
 
 def test_a_factor_with_more_variables_than_threads():

@@ -1,5 +1,8 @@
 """Every layout of a large fill on a GPU gives the values that the CPU gives."""
 
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from cases import CASES
@@ -22,6 +25,7 @@ LENGTHS = (1, 2, 3, 4, 5, 7, 8, 16, 31, 32, 49, 64, 65, 100, 128, 257, 1000, 409
 POSITIONS = (0, 0, 1, 2, 3, 2**34 - 1000, 2**63 + 1)
 KERNELS = ["the cheapest", "tiles", "runs and picked rows", "strips and windows"]
 KERNELS += ["bands", "rings", "boxes"]
+RELAYS = ["none", "bands", "rings", "boxes"]
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +43,11 @@ def each_kernel(request, tune):
     tune(strided_kernel=KERNELS.index(kernel))
     if hashers:
         tune(hashers=hashers, processors=3, sews_seams=2)
+
+
+def last_relay():
+    """The cut of bands, rings or boxes that ran last since this was asked, or 0."""
+    return _native.tune("last_relay", 0)
 
 
 def drawing(method, parameters, dtype, engine="philox"):
@@ -165,6 +174,38 @@ def test_sectors_in_which_tiles_meet(draw, tune, kernel, shape, order, sews_seam
     tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3, sews_seams=sews_seams)
     for position, skipped in ((0, 0), (1, 0), (2**35 + 2, 3)):
         assert_permuted_out_is_filled(draw, shape, order, position, skipped)
+    last_relay()
+    assert_permuted_out_is_filled(drawing(*DRAWS["normal float32"]), shape, order, 0, 0)
+    assert RELAYS[last_relay() % 4] == kernel
+
+
+RECURRING = [((7, 13, 33, 29, 27), (0, 4, 1, 3, 2)), ((45, 243, 3, 31), (3, 0, 2, 1))]
+RECURRING += [((207, 59, 7, 31), (1, 3, 2, 0)), ((5, 9, 95, 23, 43), (1, 3, 0, 4, 2))]
+
+
+@pytest.mark.parametrize(("shape", "order"), RECURRING, ids=str)
+def test_a_fill_that_recurs_tries_other_cuts_and_then_keeps_one(tune, shape, order):
+    draw = drawing(*DRAWS["normal float32"])
+    tune(processors=4)  # as in no other test, so the thread remembers nothing of these
+    for kernel, hashers in itertools.product(("rings", "boxes"), (768, 384, 640, 512, 256)):
+        tune(strided_kernel=KERNELS.index(kernel), hashers=hashers)
+        assert_permuted_out_is_filled(draw, shape, order, 0, 0)  # loads some rivals' kernels
+    tune(strided_kernel=0, hashers=0)
+    cuts = []
+    for fill in range(12):
+        assert_permuted_out_is_filled(draw, shape, order, 4 * fill, 0)
+        cuts.append(last_relay())
+    assert cuts[0] == cuts[1] == cuts[2] != cuts[3]
+    assert cuts[-3] == cuts[-2] == cuts[-1] != 0
+
+
+def test_fills_that_recur_in_turn_on_several_threads(draw):
+    def recur(layout):
+        for position in range(44):
+            assert_permuted_out_is_filled(draw, *layout, position, 0)
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(recur, RECURRING[1:3] * 2))
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])

@@ -65,7 +65,7 @@ struct Ordering {
   HASHRAND_FN u64 number_at(u64 position, i64 offset) const {
     const Operand& listed = walk.parameters[0];
     if (listed.is_constant) return position;
-    return Gather::position_of(listed.element(offset, listed.storage).bits, order.length, 1);
+    return Gather::position_of(listed.integer(offset), order.length, 1);
   }
   HASHRAND_FN void store(i64 offset, u64 number) const {
     const bool is_wide = walk.out.storage >= Storage::int64;

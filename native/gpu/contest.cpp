@@ -1,0 +1,42 @@
+#include "contest.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace native::gpu {
+
+Stopwatch Stopwatches::lend() {
+  const std::lock_guard guard(lock_);
+  Stopwatch& watch = watches_[++lent_ % std::size(watches_)];
+  for (Handle* const event : {&watch.start, &watch.stop}) {
+    if (!*event) check(cu.EventCreate(event, timed_event));
+  }
+  watch.ticket = lent_;
+  return watch;
+}
+
+std::optional<float> Stopwatches::milliseconds(const Stopwatch& watch) {
+  constexpr float lost = std::numeric_limits<float>::infinity();
+  const std::lock_guard guard(lock_);
+  if (lent_ - watch.ticket >= std::size(watches_)) return lost;
+  const BesideCaptures beside_captures;
+  float time = 0;
+  const int status = cu.EventElapsedTime(&time, watch.start, watch.stop);
+  if (status == not_ready) return std::nullopt;
+  return !status && time > 0 ? time : lost;
+}
+
+Contest::Turn Contest::next(Stopwatches& stopwatches, size_t entrants) {
+  while (times_.size() < watches_.size()) {
+    const std::optional<float> time = stopwatches.milliseconds(watches_[times_.size()]);
+    if (!time) break;
+    times_.push_back(*time);
+  }
+  const size_t turn = watches_.size();
+  if (turn <= entrants) return {turn % entrants, watches_.emplace_back(stopwatches.lend())};
+  if (times_.size() < turn) return {0, std::nullopt};
+  const size_t quickest = std::min_element(times_.begin(), times_.end()) - times_.begin();
+  return {quickest % entrants, std::nullopt};
+}
+
+}  // namespace native::gpu

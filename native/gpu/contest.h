@@ -1,0 +1,49 @@
+// Finds the quickest of a few launches that do the same work, by timing one in each call that asks
+// for that work. No call waits for a time, or does the work twice.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "driver.h"
+
+namespace native::gpu {
+
+// Times the work that goes onto a stream between its two events.
+struct Stopwatch {
+  Handle start = nullptr, stop = nullptr;
+  u64 ticket = 0;
+};
+
+// A context has a few, and lends them in turn, so nobody has to give one back.
+class Stopwatches {
+ public:
+  Stopwatch lend();
+
+  // Nothing if the work is not done yet, and infinity if the watch was lent again or never stopped.
+  std::optional<float> milliseconds(const Stopwatch& watch);
+
+ private:
+  std::mutex lock_;
+  Stopwatch watches_[128];
+  u64 lent_ = 0;
+};
+
+// Entrant 0 is the favourite. It is timed first and last, so that one disturbance cannot unseat it.
+class Contest {
+ public:
+  struct Turn {
+    size_t entrant;
+    std::optional<Stopwatch> watch;
+  };
+
+  // The count of entrants is final from the second turn on.
+  Turn next(Stopwatches& stopwatches, size_t entrants);
+
+ private:
+  std::vector<Stopwatch> watches_;  // of each timed turn
+  std::vector<float> times_;        // of the first few of those
+};
+
+}  // namespace native::gpu

@@ -1,0 +1,69 @@
+#include "relay_launch.h"
+
+#include "strided.h"
+
+namespace native::gpu {
+namespace {
+
+// Gives `sorted` the axes of `walk` in this order.
+void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& order) {
+  int a = order.length;
+  for (const int axis : order) {
+    sorted.shape[--a] = walk.shape[axis], sorted.divisors[a] = divisor(walk.shape[axis]);
+    sorted.position_strides[a] = walk.position_strides[axis];
+    sorted.out.strides[a] = walk.out.strides[axis];
+  }
+}
+
+}  // namespace
+
+Kernel RelayLaunch::kernel(const StridedFill& fill) const {
+  return fill.fitted(kernels::fill_by_relay(name, fill.origin.engine, *fill.plan.sampler,
+                                            fill.plan.dtype, slots, swaps));
+}
+
+Kernel RelayLaunch::last_kernel(const StridedFill& fill) const {
+  if (!seams.count) return kernel(fill);
+  const Plan& plan = fill.plan;
+  return kernels::fill_seams(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan));
+}
+
+bool RelayLaunch::is_loaded(const StridedFill& fill) const {
+  return fill.queue.context->are_loaded({kernel(fill), last_kernel(fill)});
+}
+
+bool RelayLaunch::is_like(const RelayLaunch& other) const {
+  const auto traits = [](const RelayLaunch& any) {
+    return std::tuple(any.cut.index(), any.blocks, any.threads, any.shared_bytes, any.seams.count);
+  };
+  return traits(*this) == traits(other);
+}
+
+void RelayLaunch::start(const StridedFill& fill, const std::optional<Stopwatch>& watch) const {
+  GpuQueue& queue = fill.queue;
+  const Kernel own = kernel(fill), sewing = last_kernel(fill);
+  if (seams.count) queue.context->load({own, sewing}, queue.embedder);
+  const SharingKernel sharing(queue, own, u32(threads), u32(shared_bytes));
+  if (!tuning.least_tiled) {  // as only tests have it
+    tuning.last_relay = 1 + cut.index() + 4 * (threads + 1024 * (shared_bytes + (blocks << 20)));
+  }
+
+  const Unlocked unlocked(queue.embedder);  // once, or the watch would count the wait for the lock
+  if (watch) check(cu.EventRecord(watch->start, queue.cuda_stream));
+  if (const u64 count = seams.count * fill.per_sector) {
+    const auto argument = fill.argument(seams);
+    gpu::launch(queue.context->loaded(sewing), striding_blocks(*queue.context, ceiling(count, 2)),
+                usual_threads, &argument, queue.cuda_stream);
+  }
+  const auto launch = [&](const auto& any_cut) {
+    auto argument = fill.argument(any_cut);
+    static_assert(sizeof argument <= 4096, "the most that every driver passes to a kernel");
+    sort_axes(argument->walk, fill.walk, order);
+    argument->cut.crew.block_high = u32(fill.origin.position / fill.per_block >> 32);
+    sharing.launch(blocks, &argument);
+  };
+  std::visit(launch, cut);
+  if (watch) check(cu.EventRecord(watch->stop, queue.cuda_stream));
+}
+
+}  // namespace native::gpu
