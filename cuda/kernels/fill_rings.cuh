@@ -39,10 +39,13 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
     return (u64(rings.down.quotient(band)) * rings.rows + start.row) * rings.columns + start.column;
   }
 
-  // Those that lie as a plane's first band does are of kind 0, and all last ones are alike too.
+  // Those that lie as a plane's first band does are of kind 0. Any other is like those at the same
+  // place in their planes, as far as a kind has the bits to say so.
   __device__ __forceinline__ u32 kind_of(u32 band) const {
     if (rings.period.remainder(top(band)) + rings.hashed_rows <= u32(rings.period.size)) return 0;
-    return rings.down.is_last(band) ? 1 : 2 + band / rings.crew.apart;
+    const u32 from_last = u32(rings.down.size) - rings.down.remainder(band);
+    return from_last <= Rings::most_places ? from_last
+                                           : Rings::most_places + 1 + band / rings.crew.apart;
   }
 
   __device__ __forceinline__ Lap lap(u32 band) const {

@@ -160,6 +160,8 @@ struct Bands {
 // A walk as [plane][row][column]. Positions are consecutive from column to column. The rows of a
 // `group` of columns fill a run of memory, in layers that each have some rows of all those columns.
 struct Rings {
+  static constexpr u32 most_places = 512;  // of a band in its plane, that are told apart
+
   // From a band's first row. Its neighbours are those that its plane's rows wrap around to.
   struct alignas(16) Run { u64 out; u32 cell; bool has_previous, has_next; };
 

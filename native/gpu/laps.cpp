@@ -1,16 +1,19 @@
 #include "laps.h"
 
+#include <numeric>
+
 namespace native::gpu {
 namespace {
 
-double time_of_a_block(const Course& course, const Laps& own) {
+double time_of_a_block(const StridedFill& fill, const Course& course, const Laps& own) {
   const Team team = course.team;
   const double laps = double(own.laps), rounds = double(own.rounds);
   // Hashing and copying overlap, but less so if they take about as long.
   const double copying = team.time_to_copy(course.runs) + 650 / rounds;
   const double hashing = course.tile_time();
   const double tile = hashing + 0.28 * std::max(copying - 0.53 * hashing, 0.0);
-  const double set_ups = std::min(double(course.kinds) + course.unlike * laps, laps);
+  const double unlike = course.crossings.set_ups(own.laps, own.apart, fill.per_block);
+  const double set_ups = std::min(double(course.kinds) + unlike, laps);
   return team.time_to_start() + double(own.length) * course.table_time +
          set_ups * course.set_up_time + laps * rounds * tile;
 }
@@ -44,9 +47,28 @@ Laps split(const StridedFill& fill, const Course& course, const Wave& wave, u64 
 
 }  // namespace
 
+double Crossings::set_ups(u64 laps, u64 apart, u64 leads) const {
+  if (period == rows) return 0;
+  const double mean = double(length * laps) * (1 / double(period) - 1 / double(rows));
+  if (down <= hashrand::Rings::most_places) {
+    return std::min(mean, double(down / std::gcd(down, apart) * leads));
+  }
+  // Its bands may keep time with the period. Either end of a crossing may be the worst to start at.
+  const u64 jump = apart % down * step % period;
+  u64 most = 0;
+  for (u64 past : {u64(0), length - 1}) {
+    u64 count = 0;
+    for (u64 lap = 0; lap < laps; ++lap, past += jump - (past + jump < period ? 0 : period)) {
+      count += past < length;
+    }
+    most = std::max(most, count);
+  }
+  return std::max(mean, double(most - 1));
+}
+
 void Laps::weigh(const StridedFill& fill, const Course& course) {
-  const double time =
-      double(wave.as_long_as(blocks)) * time_of_a_block(course, *this) * course.team.slowdown(wave);
+  const double each = time_of_a_block(fill, course, *this) * course.team.slowdown(wave);
+  const double time = double(wave.as_long_as(blocks)) * each;
   const SplitTimes splits = SplitTimes::of(fill, course, *this, time);
   sews = splits.sewn < splits.in_parts;
   // Thread blocks that share no sector need not keep in step, unless memory holds them up.

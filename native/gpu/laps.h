@@ -10,6 +10,15 @@ namespace native::gpu {
 
 inline hashrand::AnyDivisor any_divisor(u64 size) { return {size, divisor(size)}; }
 
+// A plane has `down` bands, a `step` of rows apart, each of `length` rows. One that crosses a
+// multiple of `period` needs a set-up of its own.
+struct Crossings {
+  u64 down = 1, step = 0, length = 0, period = 1, rows = 1;
+
+  // For the thread block that has the most, if each takes so many bands that are `apart`.
+  double set_ups(u64 laps, u64 apart, u64 leads) const;
+};
+
 // Lengths are along the way that tiles move.
 struct Course {
   Team team;
@@ -19,13 +28,13 @@ struct Course {
   u64 slack = 0;      // what a band's tiles must cover beside the band
   u64 most_laps = hashrand::most_band_tiles;
   u64 kinds = 1;                // of laps, each of which a thread block sets up for
-  double unlike = 0;            // the share of laps that are each of a kind of their own
   bool keeps_to_piece = false;  // a thread block's bands must all be the same piece of the way
   u64 chain = 1;                // neighbouring bands that split no sector, within a thread block
   // Of a tile: its hashes but for the banks' conflicts, and the rest.
   double hash_time = 0, other_time = 0;
   double set_up_time = 0;
   double table_time = 0;  // of a thread block, for each unit of a band's length
+  Crossings crossings = {};
   Stores stores = {};
   Splits splits = {};
 

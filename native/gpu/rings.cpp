@@ -166,8 +166,7 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   Course course = {team, hashes, runs_at_once, strips, roles.columns, step, group, 0, roles.delay};
   course.keeps_to_piece = true;
   course.kinds = rows.down > 1 ? 2 : per_block;
-  const double crossings = 1 / double(period(roles, rows)) - 1 / double(roles.rows);  // of a row
-  course.unlike = crossings * double(rows.hashed());
+  course.crossings = {rows.down, rows.own, rows.hashed(), period(roles, rows), roles.rows};
   const double hashing = team.time_to_hash(hashes);
   const bool is_scattered = fill_.is_bound_by_memory() && group > 24;
   course.hash_time = 0.76 * hashing, course.stores = roles.stores;
