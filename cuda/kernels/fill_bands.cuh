@@ -117,16 +117,13 @@ template <class Engine, class S, class Out, int Slots> struct BandFill {
     });
   }
 
-  __device__ __forceinline__ u32 block(u32 thread, Lap lap, u32 round, u32 k) const {
+  template <class Mend>
+  __device__ __forceinline__ void find(u32 thread, Lap lap, u32 round, u32 k, Mend mend) const {
     const Slot own = slot(thread, k);
-    const u32 row = u32((lap.kind % per_block + bands.row_positions.of(own.row)) / per_block);
-    return lap.block + round * bands.block_step + row + own.block;
-  }
-
-  __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
-    const Slot own = slot(thread, k);
-    const i32 within = own.element(lap.kind + bands.row_positions.of(own.row), rows) + v * rows;
-    return own.number < 0 ? ~u64(0) : first_of(lap.band) + round * size + within;
+    const u64 row = lap.kind % per_block + bands.row_positions.of(own.row);
+    const u64 first = first_of(lap.band) + round * size + own.element(row, rows);
+    mend(lap.block + round * bands.block_step + u32(row / per_block) + own.block,
+         [&](u32 v) { return first + v * rows; });
   }
 };
 

@@ -153,18 +153,16 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
     });
   }
 
-  __device__ __forceinline__ u32 block(u32 thread, Lap lap, u32 round, u32 k) const {
+  template <class Mend>
+  __device__ __forceinline__ void find(u32 thread, Lap lap, u32 round, u32 k, Mend mend) const {
     const Slot own = slot(thread, k);
-    const u32 line = u32((lap.kind + boxes.line_positions.of(own.line)) / per_block);
-    return lap.block + round * boxes.block_step + line + own.block;
-  }
-
-  __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
-    const u64 first = first_of(lap.band) + round * boxes.run_length - lap.early * boxes.section;
-    const Slot own = slot(thread, k);
-    const u32 column = first_column(own.block, lap.kind + boxes.line_positions.of(own.line)) + v;
-    if (column >= boxes.line_length) return ~u64(0);
-    return first + boxes.line_elements.of(own.line) + boxes.column_elements.of(column);
+    const u64 line = lap.kind + boxes.line_positions.of(own.line);
+    mend(lap.block + round * boxes.block_step + u32(line / per_block) + own.block, [&](u32 v) {
+      const u64 first = first_of(lap.band) + round * boxes.run_length - lap.early * boxes.section;
+      const u32 column = first_column(own.block, line) + v;
+      if (column >= boxes.line_length) return ~u64(0);
+      return first + boxes.line_elements.of(own.line) + boxes.column_elements.of(column);
+    });
   }
 };
 

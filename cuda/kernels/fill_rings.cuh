@@ -170,17 +170,13 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
     });
   }
 
-  __device__ __forceinline__ u32 block(u32 thread, Lap lap, u32 round, u32 k) const {
+  template <class Mend>
+  __device__ __forceinline__ void find(u32 thread, Lap lap, u32 round, u32 k, Mend mend) const {
     const Slot own = slot(thread, k);
-    const u64 start = mender.place(first_of(lap.band, own.row) + left).position;
-    return u32(start / per_block) + round * rings.blocks + own.block;
-  }
-
-  __device__ __forceinline__ u64 element(u32 thread, Lap lap, u32 round, u32 k, u32 v) const {
-    const auto [row, block] = slot(thread, k);
-    const u64 start = first_of(lap.band, row) + left;
-    const u32 column = (round * rings.blocks + block) * per_block + v;
-    return start + column - mender.place(start).position % per_block;
+    const u64 start = first_of(lap.band, own.row) + left, position = mender.place(start).position;
+    const u32 block = round * rings.blocks + own.block;
+    const u64 first = start + block * per_block - position % per_block;
+    mend(u32(position / per_block) + block, [&](u32 v) { return first + v; });
   }
 };
 

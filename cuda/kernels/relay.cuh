@@ -157,8 +157,8 @@ template <class Bits> struct Copier {
   }
 };
 
-// A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps), and for
-// mending, block(thread, lap, round, slot) and element(thread, lap, round, slot, value).
+// A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
+// find(thread, lap, round, slot, mend), which calls mend(block, index_of): see Mender::fill_rare.
 template <class Engine, class Out, int Slots, int Swaps, class Cut, class S, class Part>
 __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
   const Crew& crew = fill.cut.crew;
@@ -185,12 +185,9 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
       has_last_slot, relay, rare};
   part.hash_tiles(hasher, laps);
   rare.mend<Slots>({crew.hashers}, [&](u32 thread, u32 tile, u32 slot) {
-    const Lap lap = laps.at(tile >> 8);
-    const u32 round = tile & 0xff;
-    part.mender.fill_rare(
-        join(part.block(last - thread, lap, round, slot), crew.block_high),
-        [&](u32 value) { return part.element(last - thread, lap, round, slot, value); },
-        [&] { relay.stored.await(0); });
+    part.find(last - thread, laps.at(tile >> 8), tile & 0xff, slot, [&](u32 block, auto index_of) {
+      part.mender.fill_rare(join(block, crew.block_high), index_of, [&] { relay.stored.await(0); });
+    });
   });
 }
 
