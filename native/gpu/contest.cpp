@@ -23,7 +23,7 @@ std::optional<float> Stopwatches::milliseconds(const Stopwatch& watch) {
   float time = 0;
   const int status = cu.EventElapsedTime(&time, watch.start, watch.stop);
   if (status == not_ready) return std::nullopt;
-  return !status && time > 0 ? time : lost;
+  return status ? lost : time;
 }
 
 Contest::Turn Contest::next(Stopwatches& stopwatches, size_t entrants) {

@@ -21,7 +21,7 @@ class Stopwatches {
  public:
   Stopwatch lend();
 
-  // Nothing if the work is not done yet, and infinity if the watch was lent again or never stopped.
+  // Nothing if the work is not done yet, and infinity if the watch has been lent again.
   std::optional<float> milliseconds(const Stopwatch& watch);
 
  private:

@@ -83,7 +83,8 @@ StripCut::StripCut(const StridedFill& fill) : fill(fill) {
   // As if it had the widest strips, since a small fill slows the other cuts more.
   const u64 steps = ceiling(ceiling(columns, fewest) + delay, fill.per_block);
   const u64 abreast = warps_for(fewest) * 32 * fill.per_vector * fill.per_block;
-  const double each = has_leads ? 0.91 * double(steps + 1) : 0.81 * (double(steps) + 0.6);
+  const double with_leads = (fill.is_longest() ? 0.91 : 0.875) * double(steps + 1);
+  const double each = has_leads ? with_leads : 0.81 * (double(steps) + 0.6);
   cost = each * double(abreast) / double(walk.count) * (fill.is_bound_by_memory() ? 0.9 : 1);
 }
 

@@ -68,9 +68,8 @@ struct StridedFill {
   bool is_bound_by_memory() const { return plan.sampler->is_light && itemsize >= 4; }
 
   // The quickest form of a kernel for its parameters.
-  Kernel fitted(const Kernel& kernel) const {
-    return kernel.standard(plan.sampler->is_standard(&plan.prepared));
-  }
+  Kernel fitted(const Kernel& kernel) const { return kernel.standard(is_standard()); }
+  bool is_standard() const { return plan.sampler->is_standard(&plan.prepared); }
 
   double cost_of(double hashes) const { return hashes * double(per_block) / double(walk.count); }
 

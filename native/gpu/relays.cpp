@@ -2,6 +2,7 @@
 
 #include "bands.h"
 #include "boxes.h"
+#include "cpu/host_queue.h"
 #include "rings.h"
 
 namespace native::gpu {
@@ -30,9 +31,10 @@ bool counters_share_upper_word(const StridedFill& fill) {
   return below <= first && first + above < word;
 }
 
-// All that a search depends on.
+// All that a search and its kernels depend on.
 struct Question {
-  u64 context = 0, sampler = 0, engine = 0, dtype = 0, place_in_block = 0, place_in_sector = 0;
+  u64 context = 0, sampler = 0, is_standard = 0, engine = 0, dtype = 0;
+  u64 place_in_block = 0, place_in_sector = 0;
   struct { u64 length, position, out; } axes[max_axes] = {};
   u64 settings[5] = {tuning.least_tiled, tuning.hashers, tuning.processors, tuning.strided_kernel,
                      tuning.sews_seams};
@@ -41,6 +43,7 @@ struct Question {
     const hashrand::Walk& walk = fill.walk;
     Question question = {fill.queue.context->id,
                          reinterpret_cast<u64>(fill.plan.sampler),
+                         fill.is_standard(),
                          u64(fill.origin.engine),
                          u64(fill.plan.dtype),
                          fill.origin.position % fill.per_block,
@@ -96,17 +99,18 @@ std::vector<RelayLaunch> rivals_of(const RelayLaunch& favourite, StridedFill fil
 // No call compiles for rivals alone, but a slow favourite's may compile beside it.
 void load_with_rivals(const RelayLaunch& favourite, const StridedFill& fill) {
   if (favourite.cost < slow_cost || engines[fill.origin.engine].is_slow) return;
-  if (fill.queue.context->loaded(favourite.kernel(fill))) return;
+  Context& context = *fill.queue.context;
+  if (context.loaded(favourite.kernel(fill)) || cpu::core_count() < 2 * most_compiled) return;
   std::vector<Kernel> kernels;
   const auto add = [&](const RelayLaunch& launch) {
     for (const Kernel& kernel : {launch.kernel(fill), launch.last_kernel(fill)}) {
-      if (!std::count(kernels.begin(), kernels.end(), kernel)) kernels.push_back(kernel);
+      const bool is_new = !std::count(kernels.begin(), kernels.end(), kernel);
+      if (is_new && kernels.size() < most_compiled) kernels.push_back(kernel);
     }
   };
   add(favourite);
   for (const RelayLaunch& rival : rivals_of(favourite, fill)) add(rival);
-  if (kernels.size() > most_compiled) kernels.erase(kernels.begin() + most_compiled, kernels.end());
-  fill.queue.context->load(kernels, fill.queue.embedder);
+  context.load(kernels, fill.queue.embedder);
 }
 
 std::vector<RelayLaunch> loaded_rivals_of(const RelayLaunch& favourite, const StridedFill& fill) {
