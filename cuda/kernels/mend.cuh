@@ -30,9 +30,9 @@ template <class Engine, class S, class Out, class L> struct Mender {
     }
   }
 
-  // The values of block n's rare inputs alone, for a result that has left the cache, where any store
-  // would make memory read its sector. index_of(value) may be past the walk, or another element, if
-  // none has that value. It calls wait() before it stores.
+  // The values of block n's rare inputs alone, for a result that has left the cache, where any
+  // store would make memory read its sector. If no element has a value, index_of(value) may be
+  // another element or past the walk. It calls wait() before it stores.
   template <class IndexOf, class Wait>
   __device__ __forceinline__ void fill_rare(u64 n, IndexOf index_of, Wait wait) const {
     constexpr u32 per_block = values_per_block<S>, per_input = S::values_per_input;
