@@ -43,7 +43,7 @@ PERMUTED = [
     ((3, 76608, 16, 73), (1, 3, 2, 0)),
     ((2, 62, 2255, 15, 64), (4, 0, 1, 3, 2)),
     ((29, 846, 405, 27), (3, 1, 0, 2)),
-    # Each is hard in its own way, and the last four are the slowest of some 16,000 layouts.
+    # Each is hard in its own way, and the last few are among the slowest of some 16,000 layouts.
     ((17, 611, 29, 33, 27), (0, 4, 1, 3, 2)),
     ((6027, 219, 7, 29), (0, 3, 2, 1)),
     ((297, 233, 7, 7, 71), (2, 4, 1, 3, 0)),

@@ -12,7 +12,7 @@ using hashrand::max_axes;
 
 // A generator goes through each place in a block, so one layout may take four answers.
 constexpr size_t most_answers = 32;
-constexpr size_t fills_before_contest = 2, most_rivals = 4, most_compiled = 4;
+constexpr size_t fills_before_contest = 2, most_rivals = 4, cores_to_spare = 6;
 
 bool repays_a_search(const StridedFill& fill) {
   const double saving = (fill.to_beat - 0.87) * double(fill.walk.count);
@@ -96,21 +96,18 @@ std::vector<RelayLaunch> rivals_of(const RelayLaunch& favourite, StridedFill fil
   return rivals;
 }
 
-// No call compiles for rivals alone, but a slow favourite's may compile beside it.
-void load_with_rivals(const RelayLaunch& favourite, const StridedFill& fill) {
+// No call compiles for rivals alone, but one more kernel may compile beside a slow favourite's.
+// Each delays the call by a tenth, however many cores there are.
+void load_with_a_rival(const RelayLaunch& favourite, const StridedFill& fill) {
   if (favourite.cost < slow_cost || engines[fill.origin.engine].is_slow) return;
   Context& context = *fill.queue.context;
-  if (context.loaded(favourite.kernel(fill)) || cpu::core_count() < 2 * most_compiled) return;
-  std::vector<Kernel> kernels;
-  const auto add = [&](const RelayLaunch& launch) {
-    for (const Kernel& kernel : {launch.kernel(fill), launch.last_kernel(fill)}) {
-      const bool is_new = !std::count(kernels.begin(), kernels.end(), kernel);
-      if (is_new && kernels.size() < most_compiled) kernels.push_back(kernel);
-    }
-  };
-  add(favourite);
-  for (const RelayLaunch& rival : rivals_of(favourite, fill)) add(rival);
-  context.load(kernels, fill.queue.embedder);
+  const Kernel own = favourite.kernel(fill);
+  if (context.loaded(own) || cpu::core_count() < cores_to_spare) return;
+  for (const RelayLaunch& rival : rivals_of(favourite, fill)) {
+    if (rival.kernel(fill) == own || context.loaded(rival.kernel(fill))) continue;
+    const Kernel sewing = (favourite.seams.count ? favourite : rival).last_kernel(fill);
+    return context.load({own, rival.kernel(fill), sewing}, fill.queue.embedder);
+  }
 }
 
 std::vector<RelayLaunch> loaded_rivals_of(const RelayLaunch& favourite, const StridedFill& fill) {
@@ -153,7 +150,7 @@ void RelayCut::launch() const {
     return favourite->start(fill_);
   }
   const u64 earlier_fills = fills++;
-  if (!earlier_fills) load_with_rivals(*favourite, fill_);
+  if (!earlier_fills) load_with_a_rival(*favourite, fill_);
   if (earlier_fills < fills_before_contest) return favourite->start(fill_);
   const Contest::Turn turn = contest.next(fill_.queue.context->stopwatches, 1 + rivals.size());
   (turn.entrant ? rivals[turn.entrant - 1] : *favourite).start(fill_, turn.watch);
