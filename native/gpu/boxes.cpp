@@ -182,7 +182,7 @@ Splits BoxCut::splits_of(const Roles& roles) const {
   Splits splits;
   splits.at_ends = roles.runs;
   if (are_ways_aligned(roles)) splits.sound_unit = factor_to_align(roles.section, fill_.per_sector);
-  splits.way_bytes = walk.out.strides[roles.way];
+  splits.way_bytes = double(walk.out.strides[roles.way]);
 
   // Where a way ends, memory goes on along each slower axis less often.
   double share = 1, earlier_planes = 0;

@@ -19,8 +19,9 @@ constexpr double along_slowdown = 0.085;  // such lanes meet in the banks of the
 RingCut::RingCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
   Roles roles;
   for (int last = 0; last < chain_.length; ++last) {
-    roles.of_columns |= 1u << chain_.axes[last];
-    roles.columns *= fill.walk.shape[chain_.axes[last]];
+    const int axis = chain_.axes[last];
+    roles.column_bytes = double(fill.walk.out.strides[axis]) / double(roles.columns);
+    roles.of_columns |= 1u << axis, roles.columns *= fill.walk.shape[axis];
     u32 shared_axes = 0;
     for (int link = 0; link <= last; shared_axes |= 1u << chain_.axes[link++]) {
       consider(roles, shared_axes);
@@ -109,7 +110,7 @@ std::optional<RingCut::Rows> RingCut::share_rows(const Roles& roles, u64 most, u
 Splits RingCut::splits_of(const Roles& roles, const Rows& rows, u64 step) {
   const auto lag_of = [&](u64 columns) { return double(columns - roles.group) / double(step); };
   Splits splits;
-  splits.abreast = rows.down;
+  splits.abreast = rows.down, splits.way_bytes = roles.column_bytes;
   const double to_next = roles.to_next ? lag_of(roles.to_next) : cannot;
   splits.lone_runs = std::min(to_next / 8, 1.0) / double(roles.group * rows.down);
   if (!rows.has_ends) return splits;

@@ -19,6 +19,7 @@ class RingCut {
   struct Roles {
     u32 of_columns = 0, of_rows = 0;
     u64 columns = 1, group = 1, rows = 1, layer_rows = 1;
+    double column_bytes = 0;  // from one to the next, on average
     u64 delay = 0;
     bool are_runs_aligned = false;  // with sectors, from a plane's first row to its last
     u64 to_next = 0, cycle = 0;     // as in Rings, if a run is followed by another of its plane

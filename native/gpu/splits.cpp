@@ -48,11 +48,13 @@ double time_on_way(const Course& course, const Laps& laps, double size) {
   return time_of_one(0.5 * size * splits.lag + (is_in_step ? 2 : 15));
 }
 
-// An H100 is slow to write many runs side by side that are nearly 320 or 640 KiB apart.
+// An H100 is slow to write many runs side by side that are nearly some multiples of 320 KiB apart.
 bool do_runs_alias(const Course& course, const Laps& laps) {
-  const u64 apart = laps.length * course.splits.way_bytes * (course.chain > 1 ? laps.laps : 1);
-  const auto is_near = [&](double bytes) { return std::abs(double(apart) / bytes - 1) < 0.018; };
-  return course.runs >= 4 && (is_near(320 << 10) || is_near(640 << 10));
+  const u64 length = laps.length * (course.chain > 1 ? laps.laps : 1);
+  const double apart = double(length) * course.splits.way_bytes / (320 << 10);
+  const auto is_near = [&](double times) { return std::abs(apart - times) < 0.018; };
+  constexpr double slow[] = {1, 2, 3, 4, 6};
+  return course.runs >= 4 && std::any_of(std::begin(slow), std::end(slow), is_near);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ struct Splits {
   // For each unit of a band's length, the runs whose neighbours in memory are written much later.
   double lone_runs = 0;
 
-  u64 way_bytes = 0;  // of a unit of that length, if its runs follow each other in memory
+  double way_bytes = 0;  // how far a unit of that length moves along memory, on average
 
   // Thread blocks sort their bands by kind, so they keep in step only while kinds change evenly.
   u64 way_stride = 0, plane_stride = 0;  // in positions
