@@ -35,7 +35,8 @@ def tile_small_fills(tune):
 
 # Only a long fill would give a thread block a processor to itself, and many tiles.
 @pytest.fixture(
-    params=[(kernel, 0) for kernel in KERNELS] + [("bands", 640), ("rings", 768), ("boxes", 512)],
+    params=[(kernel, 0) for kernel in KERNELS]
+    + [("bands", 640), ("rings", 768), ("boxes", 768), ("boxes", 512)],
     ids=lambda choice: f"{choice[0]} of {choice[1]} hashers" if choice[1] else choice[0],
 )
 def each_kernel(request, tune):
@@ -153,7 +154,7 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         assert_permuted_out_is_filled(draw, shape, order, position, skipped)
 
 
-@pytest.mark.parametrize(
+each_meeting = pytest.mark.parametrize(
     ("kernel", "shape", "order"),
     [
         pytest.param("boxes", (29, 11, 405, 27), (3, 1, 0, 2), id="a chain of single tiles"),
@@ -169,11 +170,21 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
         pytest.param("rings", (7, 5, 9, 455, 67), (4, 1, 3, 2, 0), id="bands across periods"),
     ],
 )
-@pytest.mark.parametrize("sews_seams", [0, 2], ids=["in parts", "sewn"])
+each_seam = pytest.mark.parametrize("sews_seams", [0, 2], ids=["in parts", "sewn"])
+
+
+@each_meeting
+@each_seam
 def test_sectors_in_which_tiles_meet(draw, tune, kernel, shape, order, sews_seams):
     tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3, sews_seams=sews_seams)
     for position, skipped in ((0, 0), (1, 0), (2**35 + 2, 3)):
         assert_permuted_out_is_filled(draw, shape, order, position, skipped)
+
+
+@each_meeting
+@each_seam
+def test_those_meetings_reach_their_kernel(tune, kernel, shape, order, sews_seams):
+    tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3, sews_seams=sews_seams)
     last_relay()
     assert_permuted_out_is_filled(drawing(*DRAWS["normal float32"]), shape, order, 0, 0)
     assert RELAYS[last_relay() % 4] == kernel
