@@ -24,15 +24,15 @@ Choice check_of(const Plan& plan, const Context& context) {
 }  // namespace
 
 void GpuQueue::load_with_draw(std::initializer_list<Kernel> first, const Request& request,
-                              const Origin* origin, bool check) {
+                              const Origin* origin, bool will_check) {
   if (context->loaded(*first.begin())) return;
   std::vector<Kernel> kernels;
   if (origin && request.shape.count()) {
     Request drawn = request;
-    drawn.is_checked = check;
+    drawn.is_checked = will_check;
     const Plan filling(drawn, Plan::to_fill, Plan::memory_order);
     kernels.push_back(choose(filling, *origin, Pointers(request), *context).kernel.from(*origin));
-    if (check) {
+    if (will_check) {
       const Plan checking(request, Plan::to_check, Plan::memory_order);
       kernels.push_back(check_of(checking, *context).kernel);
     }

@@ -59,14 +59,16 @@ Handle Context::loaded(const Kernel& kernel) {
   return found == functions_.end() ? nullptr : found->second;
 }
 
-bool Context::are_loaded(std::initializer_list<Kernel> kernels) {
-  return std::all_of(kernels.begin(), kernels.end(), [&](auto& kernel) { return loaded(kernel); });
-}
-
 Handle Context::function(const Kernel& kernel, const Embedder& embedder) {
   if (const Handle found = loaded(kernel)) return found;
   load({kernel}, embedder);
   return loaded(kernel);
+}
+
+// It allocates nothing once they are loaded.
+void Context::load(std::initializer_list<Kernel> kernels, const Embedder& embedder) {
+  const auto is_loaded = [&](const Kernel& kernel) { return loaded(kernel); };
+  if (!std::all_of(kernels.begin(), kernels.end(), is_loaded)) load(std::vector(kernels), embedder);
 }
 
 void Context::load(const std::vector<Kernel>& kernels, const Embedder& embedder) {

@@ -27,13 +27,10 @@ class Context {
   // Compiled and loaded at its first use.
   Handle function(const Kernel& kernel, const Embedder& embedder);
   Handle loaded(const Kernel& kernel);  // or null
-  bool are_loaded(std::initializer_list<Kernel> kernels);
 
   // For kernels that one call needs, which then compile side by side. The slowest should be first.
   void load(const std::vector<Kernel>& kernels, const Embedder& embedder);
-  void load(std::initializer_list<Kernel> kernels, const Embedder& embedder) {
-    if (!are_loaded(kernels)) load(std::vector(kernels), embedder);
-  }
+  void load(std::initializer_list<Kernel> kernels, const Embedder& embedder);
 
   // A verdict is clear when it is taken, and must be when it is given back.
   hashrand::Verdict take_verdict(const Embedder& embedder, CudaStream cuda_stream);

@@ -80,7 +80,7 @@ class GpuQueue final : public Queue {
 
   // If these must be compiled, the draw's fill and any check are compiled beside them.
   void load_with_draw(std::initializer_list<Kernel> first, const Request& request,
-                      const Origin* origin, bool check);
+                      const Origin* origin, bool will_check);
   hashrand::Verdict launch_check(const Request& request, const Origin* origin);
   std::optional<u64> read_verdict(const hashrand::Verdict& verdict);  // and gives it back
   void sort_long(const Lines& lines, u64 out, int out_size);

@@ -22,14 +22,14 @@ Kernel RelayLaunch::kernel(const StridedFill& fill) const {
                                             fill.plan.dtype, slots, swaps));
 }
 
-Kernel RelayLaunch::last_kernel(const StridedFill& fill) const {
-  if (!seams.count) return kernel(fill);
+Kernel RelayLaunch::sewing_kernel(const StridedFill& fill) {
   const Plan& plan = fill.plan;
   return kernels::fill_seams(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan));
 }
 
 bool RelayLaunch::is_loaded(const StridedFill& fill) const {
-  return fill.queue.context->are_loaded({kernel(fill), last_kernel(fill)});
+  Context& context = *fill.queue.context;
+  return context.loaded(kernel(fill)) && (!seams.count || context.loaded(sewing_kernel(fill)));
 }
 
 bool RelayLaunch::is_like(const RelayLaunch& other) const {
@@ -41,8 +41,13 @@ bool RelayLaunch::is_like(const RelayLaunch& other) const {
 
 void RelayLaunch::start(const StridedFill& fill, const std::optional<Stopwatch>& watch) const {
   GpuQueue& queue = fill.queue;
-  const Kernel own = kernel(fill), sewing = last_kernel(fill);
-  if (seams.count) queue.context->load({own, sewing}, queue.embedder);
+  const Kernel own = kernel(fill);
+  Handle sew = nullptr;
+  if (seams.count) {
+    const Kernel sewing = sewing_kernel(fill);
+    queue.context->load({own, sewing}, queue.embedder);
+    sew = queue.context->loaded(sewing);
+  }
   const SharingKernel sharing(queue, own, u32(threads), u32(shared_bytes));
   if (!tuning.least_tiled) {  // as only tests have it
     tuning.last_relay = 1 + cut.index() + 4 * (threads + 1024 * (shared_bytes + (blocks << 20)));
@@ -50,10 +55,10 @@ void RelayLaunch::start(const StridedFill& fill, const std::optional<Stopwatch>&
 
   const Unlocked unlocked(queue.embedder);  // once, or the watch would count the wait for the lock
   if (watch) check(cu.EventRecord(watch->start, queue.cuda_stream));
-  if (const u64 count = seams.count * fill.per_sector) {
+  if (sew) {
     const auto argument = fill.argument(seams);
-    gpu::launch(queue.context->loaded(sewing), striding_blocks(*queue.context, ceiling(count, 2)),
-                usual_threads, &argument, queue.cuda_stream);
+    const u64 sewers = striding_blocks(*queue.context, ceiling(seams.count * fill.per_sector, 2));
+    gpu::launch(sew, sewers, usual_threads, &argument, queue.cuda_stream);
   }
   const auto launch = [&](const auto& any_cut) {
     auto argument = fill.argument(any_cut);

@@ -19,7 +19,7 @@ struct RelayLaunch {
   Axes order = {};             // empty if the kernel takes the axes as they are
 
   Kernel kernel(const StridedFill& fill) const;
-  Kernel last_kernel(const StridedFill& fill) const;  // to be compiled: that of the seams, if any
+  static Kernel sewing_kernel(const StridedFill& fill);
   bool is_loaded(const StridedFill& fill) const;
   bool is_like(const RelayLaunch& other) const;
 

@@ -97,16 +97,20 @@ std::vector<RelayLaunch> rivals_of(const RelayLaunch& favourite, StridedFill fil
 }
 
 // No call compiles for rivals alone, but one more kernel may compile beside a slow favourite's.
-// Each delays the call by a tenth, however many cores there are.
+// Only one, since each makes the wait about a tenth longer, even with cores to spare.
 void load_with_a_rival(const RelayLaunch& favourite, const StridedFill& fill) {
   if (favourite.cost < slow_cost || engines[fill.origin.engine].is_slow) return;
   Context& context = *fill.queue.context;
   const Kernel own = favourite.kernel(fill);
   if (context.loaded(own) || cpu::core_count() < cores_to_spare) return;
   for (const RelayLaunch& rival : rivals_of(favourite, fill)) {
-    if (rival.kernel(fill) == own || context.loaded(rival.kernel(fill))) continue;
-    const Kernel sewing = (favourite.seams.count ? favourite : rival).last_kernel(fill);
-    return context.load({own, rival.kernel(fill), sewing}, fill.queue.embedder);
+    const Kernel other = rival.kernel(fill);
+    if (other == own || context.loaded(other)) continue;
+    std::vector<Kernel> kernels = {own, other};
+    if (favourite.seams.count || rival.seams.count) {
+      kernels.push_back(RelayLaunch::sewing_kernel(fill));
+    }
+    return context.load(kernels, fill.queue.embedder);
   }
 }
 
@@ -134,10 +138,11 @@ RelayCut::RelayCut(const StridedFill& fill) : fill_(fill) {
   if (fill.queue.context->architecture < 90 || fill.walk.gather.rows || fill.per_block == 1) return;
   if (!repays_a_search(fill) || !counters_share_upper_word(fill)) return;
   const Question question = Question::of(fill);
-  for (const auto& answer : answers) {
-    if (answer->question == question) answer_ = answer;
-  }
-  if (!answer_) {
+  const auto fits = [&](const auto& answer) { return answer->question == question; };
+  const auto known = std::find_if(answers.begin(), answers.end(), fits);
+  if (known != answers.end()) {
+    answer_ = *known;
+  } else {
     if (answers.size() == most_answers) answers.erase(answers.begin());
     answer_ = answers.emplace_back(new Answer{question, favourite_of(fill)});
   }
