@@ -83,6 +83,9 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
         targets[i] = unknown(column < boxes.line_length ? targets[i] : spare);
       }
       hasher.order.apply(targets);
+      // What eight slots spill in here would else be loaded again in each round.
+      HASHRAND_UNROLL
+      for (u32 k = 0; Slots > 7 && k < Slots; ++k) hasher.blocks[k] = kept(hasher.blocks[k]);
     };
 
     u32 buffer = 0;

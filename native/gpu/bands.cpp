@@ -33,7 +33,7 @@ void BandCut::consider(Team team, Stores stores) {
   course.slack = per_block - 1 + ceiling(2 * gap, rows_);
   if (course.step < course.slack || bytes > team.room(*fill_.queue.context)) return;
 
-  course.hash_time = 0.76 * team.time_to_hash(hashes), course.stores = stores;
+  course.hash_time = 0.75 * team.time_to_hash(hashes), course.stores = stores;
   if (!course.may_beat(fill_, cost)) return;
   const Laps laps = Laps::of(fill_, course, bytes);
   if (laps.cost < cost) cost = laps.cost, course_ = course, laps_ = laps;

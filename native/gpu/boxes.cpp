@@ -7,12 +7,16 @@ using hashrand::Boxes;
 using hashrand::sector_bytes;
 using hashrand::SmallDivisor;
 
+constexpr u64 most_abreast = 4;
+
 BoxCut::BoxCut(const StridedFill& fill) : fill_(fill), chain_(Axes::chain_of(fill.walk)) {
   if (!chain_.length) return;
   likely_stores_ = Stores::across(fill, chain_.axes[0]);
   search(1);
   // Small tiles take long to hand over. Few layouts have no others, so only those search again.
-  if (std::min(cost, fill.to_beat) > slow_cost && repays_more_search()) search(2);
+  for (u64 abreast = 2; abreast <= most_abreast && repays_more_search(); ++abreast) {
+    if (std::min(cost, fill.to_beat) > slow_cost) search(abreast);
+  }
   if (cost >= fill.to_beat) return;
   describe_axes();
   choose_lanes();
@@ -163,7 +167,7 @@ Course BoxCut::course(const Box& box) const {
     own.unit = way, own.slack = box.slack, own.chain = planes_in_a_row(roles), own.kinds = 1;
   }
   const double runs = double(roles.runs);
-  own.hash_time = 0.751 * box.team.time_to_hash(box.hashes), own.stores = likely_stores_;
+  own.hash_time = 0.738 * box.team.time_to_hash(box.hashes), own.stores = likely_stores_;
   own.other_time = fill_.is_bound_by_memory() ? 16 * runs + box.team.hashers / 3.0 : 0.4 * runs;
   if (box.gait == chained) own.other_time += 70;
   own.set_up_time = 0.42 * double(box.team.hashes());

@@ -34,12 +34,12 @@ struct Team {
   // leaves less to gain over other kernels.
   double slowdown(const Wave& wave) const {
     const double idle = 1 - double(wave.resident() * hashers) / hashrand::Crew::most_hashers;
-    return (is_alone() ? 1.005 : 1.02) + 0.135 * idle + (slots > 1 ? 0 : 0.16);
+    return (is_alone() ? 1.005 : 1.02) + 0.135 * idle + (slots > 1 ? 0 : 0.18);
   }
 
   // A warp skips a last slot that it has no use for, but then waits for the others. To hand over a
   // tile takes a part of a hash, and a smaller one of a slow engine's, which has one slot.
-  double time_to_hand_over() const { return (slots > 1 ? 0.5 : 0.05) * hashers; }
+  double time_to_hand_over() const { return (slots > 1 ? 0.62 : 0.05) * hashers; }
   double time_to_hash(u64 count) const {
     const double busy = double(round_up(count, 32));
     return busy + std::min(1.1 / slots, 1.0) * (double(hashes()) - busy) + time_to_hand_over();
@@ -55,7 +55,9 @@ struct Team {
 };
 
 inline u32 most_slots(const StridedFill& fill) {
-  return fill.slots() * (fill.is_longest() ? 7 : 5) / 4;
+  if (!fill.is_longest()) return fill.slots() * 5 / 4;
+  const bool has_room_for_eight = fill.slots() == 4 && fill.per_block == 4;
+  return has_room_for_eight ? 8 : fill.slots() * 7 / 4;
 }
 
 template <class Visit> void for_each_team(const StridedFill& fill, Visit visit) {

@@ -104,7 +104,7 @@ hashrand::Crew Laps::crew(const Course& course) const {
   const Team team = course.team;
   const u64 warps = (team.threads(course.runs) - team.hashers) / 32;
   const u64 side_by_side = is_paced ? ceiling(blocks, wave.processors) : 0;
-  const double cycles = 1.1 * team.time_to_hash(course.hashes) * double(side_by_side);
+  const double cycles = 1.08 * team.time_to_hash(course.hashes) * double(side_by_side);
   return {team.hashers, u32(course.hashes), u32(ceiling(course.runs, warps)),
           u32(course.planes * pieces / (blocks / apart)), u32(apart),
           course.chain > 1 ? u32(laps) : 0, sews ? hashrand::sector_bytes - 1 : 0, u32(cycles)};

@@ -72,11 +72,16 @@ void RingCut::consider(Roles roles, u32 shared_axes) {
     const u64 most_rows = std::min(roles.rows, room / (roles.group * fill_.itemsize));
     if (most_rows < fewest_rows) return;
     const u64 fewest = std::max(team.hashes() / most_rows, narrowest);
-    for (u64 more = 0; more < 8; ++more) consider(roles, team, fewest + more * (fewest / 8 + 1));
+    const u64 apart = fewest / 8 + 1, untried = fewest + 8 * apart;
+    for (u64 blocks = fewest; blocks < untried; blocks += apart) consider(roles, team, blocks);
+    // A few columns lose much to a last round that is not full, so wider tiles may divide them.
+    const u64 all = ceiling(roles.columns + roles.delay, fill_.per_block);
+    for (u64 rounds = 1; rounds <= 8 && ceiling(all, rounds) >= untried; ++rounds) {
+      consider(roles, team, ceiling(all, rounds));
+    }
     // A tile of all rows may need room for their overlap, and has no use for a longer last round.
     const u64 widest = team.hashes() / (roles.rows + fill_.per_sector - 1);
     if (widest < narrowest) return;
-    const u64 all = ceiling(roles.columns + roles.delay, fill_.per_block);
     const u64 even = ceiling(all, ceiling(all, widest));
     if (narrowest <= even && even < fewest) consider(roles, team, even);
   });
@@ -138,7 +143,7 @@ u64 RingCut::period(const Roles& roles, const Rows& rows) const {
 // Tiles that have the whole of the fastest axes may be less full, but most of them lie alike.
 void RingCut::consider(const Roles& roles, Team team, u64 blocks) {
   const u64 most = team.hashes() / blocks;
-  if (ceiling(blocks * fill_.per_block, roles.group) > team.most_runs()) return;
+  if (!most || ceiling(blocks * fill_.per_block, roles.group) > team.most_runs()) return;
   u64 whole = roles.layer_rows;
   const auto consider_whole = [&] {
     for (const bool may_overlap : {true, false}) {
@@ -170,7 +175,7 @@ void RingCut::consider(const Roles& roles, Team team, u64 blocks, const Rows& ro
   course.crossings = {rows.down, rows.own, rows.hashed(), period(roles, rows), roles.rows};
   const double hashing = team.time_to_hash(hashes);
   const bool is_scattered = fill_.is_bound_by_memory() && group > 24;
-  course.hash_time = 0.76 * hashing, course.stores = roles.stores;
+  course.hash_time = 0.743 * hashing, course.stores = roles.stores;
   course.other_time = is_scattered ? 0.15 * hashing : 0;
   course.set_up_time = 0.49 * double(team.hashes());
   course.table_time = 1.35;

@@ -78,7 +78,9 @@ SplitTimes SplitTimes::of(const StridedFill& fill, const Course& course, const L
   const double size = double(course.hashes * laps.wave.resident()) / 4608;
   const double runs = planes * double(laps.pieces * laps.rounds * course.runs);
   const double each_run = course.chain > 1 ? 4.8 : 3.2;
-  const double scattering = each_run * runs + 8 * planes * double(course.way) * splits.lone_runs;
+  const double lone_runs = planes * double(course.way) * splits.lone_runs;
+  // As measured, the runs of the largest tiles cost up to twice as much.
+  const double scattering = (each_run * runs + 8 * lone_runs) * std::max(3.7 * size - 2.7, 1.0);
   const double sharing =
       at_ends * time_at_ends(fill, course, laps, size) + on_way * time_on_way(course, laps, size);
   const double in_parts = shown(scattering + fill.split_weight * sharing);

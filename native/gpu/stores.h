@@ -12,7 +12,7 @@ struct Stores {
   // If a warp's store takes so many turns. The hashing hides most of the first few.
   static Stores of(double turns, bool swaps) {
     const auto over = [&](double few) { return std::max(turns - few, 0.0); };
-    return {swaps, 1 + 0.013 * over(1) + 0.01 * over(2) + 0.02 * over(3) + 0.014 * swaps};
+    return {swaps, 1 + 0.013 * over(1) + 0.01 * over(2) + 0.02 * over(3) + 0.022 * swaps};
   }
 
   // A guess for lanes that go along the fastest axis of the result, with blocks along `columns`.
