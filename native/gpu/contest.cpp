@@ -33,10 +33,22 @@ Contest::Turn Contest::next(Stopwatches& stopwatches, size_t entrants) {
     times_.push_back(*time);
   }
   const size_t turn = watches_.size();
-  if (turn <= entrants) return {turn % entrants, watches_.emplace_back(stopwatches.lend())};
-  if (times_.size() < turn) return {0, std::nullopt};
-  const size_t quickest = std::min_element(times_.begin(), times_.end()) - times_.begin();
-  return {quickest % entrants, std::nullopt};
+  if (turn < heats * entrants) return {turn % entrants, watches_.emplace_back(stopwatches.lend())};
+  return {times_.size() < turn ? 0 : quickest(entrants), std::nullopt};
+}
+
+size_t Contest::quickest(size_t entrants) const {
+  const auto median = [&](size_t entrant) {
+    float own[heats];
+    for (size_t heat = 0; heat < heats; ++heat) own[heat] = times_[heat * entrants + entrant];
+    std::sort(own, own + heats);
+    return own[heats / 2];
+  };
+  size_t best = 0;
+  for (size_t rival = 1; rival < entrants; ++rival) {
+    if (median(rival) < median(best)) best = rival;
+  }
+  return best;
 }
 
 }  // namespace native::gpu

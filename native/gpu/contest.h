@@ -26,11 +26,12 @@ class Stopwatches {
 
  private:
   std::mutex lock_;
-  Stopwatch watches_[128];
+  Stopwatch watches_[512];
   u64 lent_ = 0;
 };
 
-// Entrant 0 is the favourite. It is timed first and last, so that one disturbance cannot unseat it.
+// Entrant 0 is the favourite. Each is judged by its median, since other work may disturb one time,
+// and a cut whose tiles share sectors is slow in some fills and not in others.
 class Contest {
  public:
   struct Turn {
@@ -42,6 +43,10 @@ class Contest {
   Turn next(Stopwatches& stopwatches, size_t entrants);
 
  private:
+  static constexpr size_t heats = 3;
+
+  size_t quickest(size_t entrants) const;
+
   std::vector<Stopwatch> watches_;  // of each timed turn
   std::vector<float> times_;        // of the first few of those
 };

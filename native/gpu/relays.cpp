@@ -12,7 +12,7 @@ using hashrand::max_axes;
 
 // A generator goes through each place in a block, so one layout may take four answers.
 constexpr size_t most_answers = 32;
-constexpr size_t fills_before_contest = 2, most_rivals = 4, cores_to_spare = 6;
+constexpr size_t fills_before_contest = 2, most_rivals = 7, cores_to_spare = 6;
 
 bool repays_a_search(const StridedFill& fill) {
   const double saving = (fill.to_beat - 0.87) * double(fill.walk.count);

@@ -157,11 +157,17 @@ def test_large_transposes_that_start_anywhere_in_a_sector(draw, each_kernel, sha
 each_meeting = pytest.mark.parametrize(
     ("kernel", "shape", "order"),
     [
-        pytest.param("boxes", (29, 11, 405, 27), (3, 1, 0, 2), id="a chain of single tiles"),
+        pytest.param("boxes", (29, 11, 505, 27), (3, 1, 0, 2), id="a chain of single tiles"),
+        pytest.param("boxes", (29, 11, 405, 27), (3, 1, 0, 2), id="boxes of eight slots"),
+        pytest.param("boxes", (41, 411, 55), (0, 2, 1), id="eight slots that swap"),
+        pytest.param("bands", (393, 3816), (1, 0), id="bands of eight slots"),
         pytest.param("boxes", (7, 13, 33, 29, 27), (0, 4, 1, 3, 2), id="short chains"),
         pytest.param("boxes", (5, 9, 95, 23, 43), (1, 3, 0, 4, 2), id="parts that overlap"),
         pytest.param("rings", (49, 25, 9, 41, 3), (3, 2, 4, 1, 0), id="short cycles"),
+        pytest.param("rings", (49, 11, 9, 41, 3), (3, 2, 4, 1, 0), id="short cycles that wrap"),
         pytest.param("boxes", (31, 3, 95, 3, 35), (0, 4, 1, 3, 2), id="two planes abreast"),
+        pytest.param("boxes", (5, 7, 9, 185, 27), (4, 2, 1, 0, 3), id="three chains abreast"),
+        pytest.param("boxes", (5, 41, 493, 9), (3, 1, 0, 2), id="four that overlap"),
         pytest.param("boxes", (13, 145, 57, 7), (2, 0, 3, 1), id="bands of one tile each"),
         pytest.param("rings", (21, 399, 117), (0, 2, 1), id="a ring that closes after some laps"),
         pytest.param("rings", (5, 317, 3, 89, 3), (0, 3, 2, 4, 1), id="layers, with no overlap"),
@@ -203,7 +209,7 @@ def test_a_fill_that_recurs_tries_other_cuts_and_then_keeps_one(tune, shape, ord
         assert_permuted_out_is_filled(draw, shape, order, 0, 0)  # loads some rivals' kernels
     tune(strided_kernel=0, hashers=0)
     cuts = []
-    for fill in range(12):
+    for fill in range(30):
         assert_permuted_out_is_filled(draw, shape, order, 4 * fill, 0)
         cuts.append(last_relay())
     assert cuts[0] == cuts[1] == cuts[2] != cuts[3]
@@ -212,7 +218,7 @@ def test_a_fill_that_recurs_tries_other_cuts_and_then_keeps_one(tune, shape, ord
 
 def test_fills_that_recur_in_turn_on_several_threads(draw):
     def recur(layout):
-        for position in range(44):
+        for position in range(0, 120, 2):
             assert_permuted_out_is_filled(draw, *layout, position, 0)
 
     with ThreadPoolExecutor(4) as threads:
