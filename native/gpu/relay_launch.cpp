@@ -15,6 +15,11 @@ void sort_axes(hashrand::Walk& sorted, const hashrand::Walk& walk, const Axes& o
   }
 }
 
+Kernel sewing_kernel(const StridedFill& fill) {
+  const Plan& plan = fill.plan;
+  return kernels::fill_seams(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan));
+}
+
 }  // namespace
 
 Kernel RelayLaunch::kernel(const StridedFill& fill) const {
@@ -22,14 +27,12 @@ Kernel RelayLaunch::kernel(const StridedFill& fill) const {
                                             fill.plan.dtype, slots, swaps));
 }
 
-Kernel RelayLaunch::sewing_kernel(const StridedFill& fill) {
-  const Plan& plan = fill.plan;
-  return kernels::fill_seams(fill.origin.engine, *plan.sampler, plan.dtype, layout_of(plan));
+bool RelayLaunch::lacks_seams(const StridedFill& fill) const {
+  return seams.count && !fill.queue.context->loaded(sewing_kernel(fill));
 }
 
 bool RelayLaunch::is_loaded(const StridedFill& fill) const {
-  Context& context = *fill.queue.context;
-  return context.loaded(kernel(fill)) && (!seams.count || context.loaded(sewing_kernel(fill)));
+  return fill.queue.context->loaded(kernel(fill)) && !lacks_seams(fill);
 }
 
 bool RelayLaunch::is_like(const RelayLaunch& other) const {

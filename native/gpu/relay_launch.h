@@ -19,7 +19,7 @@ struct RelayLaunch {
   Axes order = {};             // empty if the kernel takes the axes as they are
 
   Kernel kernel(const StridedFill& fill) const;
-  static Kernel sewing_kernel(const StridedFill& fill);
+  bool lacks_seams(const StridedFill& fill) const;  // it needs their kernel, which is not loaded
   bool is_loaded(const StridedFill& fill) const;
   bool is_like(const RelayLaunch& other) const;
 

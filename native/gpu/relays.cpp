@@ -96,21 +96,18 @@ std::vector<RelayLaunch> rivals_of(const RelayLaunch& favourite, StridedFill fil
   return rivals;
 }
 
-// No call compiles for rivals alone, but one more kernel may compile beside a slow favourite's.
-// Only one, since each makes the wait about a tenth longer, even with cores to spare.
+// No call compiles for rivals alone, but one's kernel may compile beside a slow favourite's. Each
+// makes the wait a tenth longer, even with cores to spare, and three may take over a second.
 void load_with_a_rival(const RelayLaunch& favourite, const StridedFill& fill) {
   if (favourite.cost < slow_cost || engines[fill.origin.engine].is_slow) return;
   Context& context = *fill.queue.context;
   const Kernel own = favourite.kernel(fill);
-  if (context.loaded(own) || cpu::core_count() < cores_to_spare) return;
+  if (context.loaded(own) || favourite.lacks_seams(fill)) return;
+  if (cpu::core_count() < cores_to_spare) return;
   for (const RelayLaunch& rival : rivals_of(favourite, fill)) {
     const Kernel other = rival.kernel(fill);
-    if (other == own || context.loaded(other)) continue;
-    std::vector<Kernel> kernels = {own, other};
-    if (favourite.seams.count || rival.seams.count) {
-      kernels.push_back(RelayLaunch::sewing_kernel(fill));
-    }
-    return context.load(kernels, fill.queue.embedder);
+    if (other == own || context.loaded(other) || rival.lacks_seams(fill)) continue;
+    return context.load({own, other}, fill.queue.embedder);
   }
 }
 

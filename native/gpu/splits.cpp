@@ -33,7 +33,8 @@ double unevenness(const StridedFill& fill, const Course& course, const Laps& lap
 // Of memory, for each end of a band. A round takes `size` of the time of the largest tile.
 double time_at_ends(const StridedFill& fill, const Course& course, const Laps& laps, double size) {
   const Splits& splits = course.splits;
-  const double lag = size * double(laps.rounds);
+  // Parts that are written in the same round are about as far apart for a tile of any size.
+  const double lag = 0.65 + size * double(laps.rounds - 1);
   const double drift = course.chain > 1 ? 0.1 : 0.34 * unevenness(fill, course, laps);
   const double usual = time_of_one(lag * (1 + drift * double(laps.laps)) + !laps.is_one_wave());
   const double adjacent = laps.pieces > 1 ? 0 : splits.adjacent;
