@@ -218,7 +218,7 @@ def test_a_fill_that_recurs_tries_other_cuts_and_then_keeps_one(tune, shape, ord
 
 def test_fills_that_recur_in_turn_on_several_threads(draw):
     def recur(layout):
-        for position in range(0, 120, 2):
+        for position in range(120):
             assert_permuted_out_is_filled(draw, *layout, position, 0)
 
     with ThreadPoolExecutor(4) as threads:
