@@ -10,7 +10,9 @@ template <class R> struct GammaVariate {
   R body, log_factor;
 
   HASHRAND_FN R times(R scale) const {
-    if (all(log_factor == 0)) return body * scale;
+    return all(log_factor == 0) ? body * scale : times_in_full(scale);
+  }
+  HASHRAND_FN R times_in_full(R scale) const {
     R root = exp(log_factor * 0.5f);  // exp(0) is exactly 1
     return (body * root) * (scale * root);
   }
@@ -35,7 +37,7 @@ template <class R> class GammaLaw {
     result = {1, 0};
     Mask accepted = true;
     if (any_in(source, !is_exponential)) {
-      const NormalAndUniform<R> pair(only(source, !is_exponential).next128());
+      const NormalAndUniform<R> pair(only(source, !is_exponential).next128(), is_hasty<Source>);
       accepted = try_cube<is_hasty<Source>>(pair, result.body) || is_exponential;
       if (ends_here<Source>(accepted)) return false;
     }
@@ -135,7 +137,7 @@ template <class T> struct Beta : PerAttempt {
     if (any(gap != 0)) {
       // In units of the one with the larger factor, so that nothing underflows before the result.
       const R quotient = choose(gap < 0, x.body, y.body) / choose(gap < 0, y.body, x.body);
-      const R ratio = GammaVariate<R>{quotient, -abs(gap)}.times(1);
+      const R ratio = GammaVariate<R>{quotient, -abs(gap)}.times_in_full(1);
       set_where(gap != 0, x.body, choose(gap < 0, ratio, 1));
       set_where(gap != 0, y.body, choose(gap < 0, R(1), ratio));
     }

@@ -43,19 +43,23 @@ template <class R> struct Tail {
   HASHRAND_FN R signed_by_side(R magnitude) const { return flip_sign(magnitude, ~side); }
 };
 
-// A standard normal and an independent uniform in (0, 1], from one block.
+// A standard normal and an independent uniform in (0, 1], from one block. In haste, a rare normal
+// may be left wrong, beside a uniform of 1, which no squeeze passes.
 template <class R> struct NormalAndUniform;
 
 template <> struct NormalAndUniform<F32> {
   F32 z, u;
 
-  HASHRAND_FN explicit NormalAndUniform(const U128& block) {
+  HASHRAND_FN explicit NormalAndUniform(const U128& block, bool in_haste = false) {
+    const StandardNormal<F32> normal;
     struct {
       U64 word;
       HASHRAND_FN U64 next64() const { return word; }
     } spare = {second_half(block)};
-    z = transform(StandardNormal<F32>(), block.word[0], spare);
+    z = in_haste ? normal.common(block.word[0], Lookup<NormalCubics>{})
+                 : transform(normal, block.word[0], spare);
     u = fma(to<F32>(block.word[1]), 0x1p-32f, 0x1p-33f);
+    if (in_haste) set_where(normal.is_rare(block.word[0]), u, 1);
   }
 };
 
@@ -63,7 +67,7 @@ template <> struct NormalAndUniform<F32> {
 template <> struct NormalAndUniform<F64> {
   F64 z, u;
 
-  HASHRAND_FN explicit NormalAndUniform(const U128& block) {
+  HASHRAND_FN explicit NormalAndUniform(const U128& block, bool /* in_haste */ = false) {
     const U32* w = block.word;
     F64 radius = sqrt(-2 * log_of_normal(open_unit<48>(first_half(block))));
     z = radius * sin_half_pi(fma(open_unit<40>(join(w[0] << 24, w[2])), 2, -1));
