@@ -34,7 +34,8 @@ Contest::Turn Contest::next(Stopwatches& stopwatches, size_t entrants) {
   }
   const size_t turn = watches_.size();
   if (turn < heats * entrants) return {turn % entrants, watches_.emplace_back(stopwatches.lend())};
-  return {times_.size() < turn ? 0 : quickest(entrants), std::nullopt};
+  if (!winner_ && times_.size() == turn) winner_ = quickest(entrants);
+  return {winner_.value_or(0), std::nullopt};
 }
 
 size_t Contest::quickest(size_t entrants) const {

@@ -49,6 +49,7 @@ class Contest {
 
   std::vector<Stopwatch> watches_;  // of each timed turn
   std::vector<float> times_;        // of the first few of those
+  std::optional<size_t> winner_;
 };
 
 }  // namespace native::gpu
