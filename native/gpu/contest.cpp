@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 namespace native::gpu {
 
@@ -33,23 +34,33 @@ Contest::Turn Contest::next(Stopwatches& stopwatches, size_t entrants) {
     times_.push_back(*time);
   }
   const size_t turn = watches_.size();
-  if (turn < heats * entrants) return {turn % entrants, watches_.emplace_back(stopwatches.lend())};
-  if (!winner_ && times_.size() == turn) winner_ = quickest(entrants);
-  return {winner_.value_or(0), std::nullopt};
+  if (turn < entrants) return {turn, watches_.emplace_back(stopwatches.lend())};
+  if (finalists_.empty() && times_.size() == turn) choose_finalists();
+  if (const size_t done = turn - entrants; done < (heats - 1) * finalists_.size()) {
+    return {finalists_[done % finalists_.size()], watches_.emplace_back(stopwatches.lend())};
+  }
+  if (!winner_ && times_.size() == turn) winner_ = quickest_finalist();
+  return {leader(), std::nullopt};
 }
 
-size_t Contest::quickest(size_t entrants) const {
-  const auto median = [&](size_t entrant) {
-    float own[heats];
-    for (size_t heat = 0; heat < heats; ++heat) own[heat] = times_[heat * entrants + entrant];
+void Contest::choose_finalists() {
+  finalists_.resize(times_.size());
+  std::iota(finalists_.begin(), finalists_.end(), 0);
+  const auto is_quicker = [&](size_t one, size_t other) { return times_[one] < times_[other]; };
+  std::sort(finalists_.begin() + 1, finalists_.end(), is_quicker);
+  finalists_.resize(std::min(finalists_.size(), 1 + rivals_in_final));
+}
+
+size_t Contest::quickest_finalist() const {
+  const size_t count = finalists_.size(), final = times_.size() - (heats - 1) * count;
+  std::vector<float> medians;
+  for (size_t k = 0; k < count; ++k) {
+    float own[heats] = {times_[finalists_[k]]};
+    for (size_t heat = 1; heat < heats; ++heat) own[heat] = times_[final + (heat - 1) * count + k];
     std::sort(own, own + heats);
-    return own[heats / 2];
-  };
-  size_t best = 0;
-  for (size_t rival = 1; rival < entrants; ++rival) {
-    if (median(rival) < median(best)) best = rival;
+    medians.push_back(own[heats / 2]);
   }
-  return best;
+  return finalists_[std::min_element(medians.begin(), medians.end()) - medians.begin()];
 }
 
 }  // namespace native::gpu

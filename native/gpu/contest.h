@@ -30,8 +30,9 @@ class Stopwatches {
   u64 lent_ = 0;
 };
 
-// Entrant 0 is the favourite. Each is judged by its median, since other work may disturb one time,
-// and a cut whose tiles share sectors is slow in some fills and not in others.
+// Each entrant is timed once. The quickest few and the favourite, which is entrant 0, then go on to
+// a final, and are judged by their medians: other work may disturb one time, and a cut whose tiles
+// share sectors is slow in some fills and not in others.
 class Contest {
  public:
   struct Turn {
@@ -42,13 +43,17 @@ class Contest {
   // The count of entrants is final from the second turn on.
   Turn next(Stopwatches& stopwatches, size_t entrants);
 
- private:
-  static constexpr size_t heats = 3;
+  size_t leader() const { return winner_.value_or(0); }
 
-  size_t quickest(size_t entrants) const;
+ private:
+  static constexpr size_t rivals_in_final = 2, heats = 3;
+
+  void choose_finalists();
+  size_t quickest_finalist() const;
 
   std::vector<Stopwatch> watches_;  // of each timed turn
   std::vector<float> times_;        // of the first few of those
+  std::vector<size_t> finalists_;
   std::optional<size_t> winner_;
 };
 
