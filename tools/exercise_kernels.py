@@ -68,6 +68,7 @@ def relays(rng: hashrand.Generator) -> None:
             ((9, 117, 399), (0, 2, 1)),
         ):
             rng.standard_normal(out=rng.random(in_memory, np.float32).transpose(axes))
+        transposes(rng.at(2**34 - 10**4), 403)
     for name, value in before.items():
         tune(name, value)
 

@@ -169,11 +169,11 @@ template <class Engine, class S, class Out, int Slots> struct BoxFill {
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int Swaps>
+template <class Engine, class S, class Out, int Slots, int Swaps, int Straddles>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_boxes(const __grid_constant__ CutFill<Boxes, S> fill) {
   const BoxFill<Engine, S, Out, Slots> own = {fill};
-  relay_tiles<Engine, Out, Slots, Swaps>(fill, own);
+  relay_tiles<Engine, Out, Slots, Swaps, Straddles>(fill, own);
 }
 
 }  // namespace hashrand

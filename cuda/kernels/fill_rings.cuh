@@ -180,13 +180,13 @@ template <class Engine, class S, class Out, int Slots> struct RingFill {
   }
 };
 
-template <class Engine, class S, class Out, int Slots, int Swaps>
+template <class Engine, class S, class Out, int Slots, int Swaps, int Straddles>
 __global__ void __launch_bounds__(Crew::most_threads, 1)
     fill_rings(const __grid_constant__ CutFill<Rings, S> fill) {
   const RingFill<Engine, S, Out, Slots> own = {fill};
   HASHRAND_NO_UNROLL
   for (u32 phase = 0; phase < fill.cut.phases; ++phase) own.describe_columns(phase);
-  relay_tiles<Engine, Out, Slots, Swaps>(fill, own);
+  relay_tiles<Engine, Out, Slots, Swaps, Straddles>(fill, own);
 }
 
 }  // namespace hashrand

@@ -89,11 +89,11 @@ template <int Swaps> struct StoreOrder {
 };
 
 // A thread's part in each tile.
-template <class Engine, class S, class Out, int Slots, int Swaps> struct Hasher {
+template <class AnyStream, class S, class Out, int Slots, int Swaps> struct Hasher {
   static constexpr u32 per_block = values_per_block<S>;
 
   const S& sampler;
-  const NearStream<Engine, S::domain> stream;
+  const AnyStream stream;
   const SharedLookup<typename S::Table> lookup;
   const u32 thread;
   const bool has_last_slot;  // in any lane
@@ -159,7 +159,8 @@ template <class Bits> struct Copier {
 
 // A `part` has a mender, lap(band), hash_tiles(hasher, laps), copy_tiles(copier, laps) and
 // find(thread, lap, round, slot, mend), which calls mend(block, index_of): see Mender::fill_rare.
-template <class Engine, class Out, int Slots, int Swaps, class Cut, class S, class Part>
+template <class Engine, class Out, int Slots, int Swaps, int Straddles, class Cut, class S,
+          class Part>
 __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const Part& part) {
   const Crew& crew = fill.cut.crew;
   const Relay relay = Relay::make(crew.hashers);
@@ -180,13 +181,14 @@ __device__ __forceinline__ void relay_tiles(const CutFill<Cut, S>& fill, const P
   // They count backwards, so that those with fewer slots share a scheduler with those that copy.
   const u32 last = crew.hashers - 1;
   const bool has_last_slot = last - (first + 31) + (Slots - 1) * crew.hashers < crew.hashes;
-  Hasher<Engine, S, Out, Slots, Swaps> hasher = {
-      fill.sampler, {fill.walk.address.key, crew.block_high}, lookup, last - threadIdx.x,
+  Hasher<NearStream<Engine, S::domain, Straddles>, S, Out, Slots, Swaps> hasher = {
+      fill.sampler, {fill.walk.address.key, crew.counters}, lookup, last - threadIdx.x,
       has_last_slot, relay, rare};
   part.hash_tiles(hasher, laps);
   rare.mend<Slots>({crew.hashers}, [&](u32 thread, u32 tile, u32 slot) {
     part.find(last - thread, laps.at(tile >> 8), tile & 0xff, slot, [&](u32 block, auto index_of) {
-      part.mender.fill_rare(join(block, crew.block_high), index_of, [&] { relay.stored.await(0); });
+      const u64 n = join(block, Straddles ? crew.counters.high_of(block) : crew.counters.high);
+      part.mender.fill_rare(n, index_of, [&] { relay.stored.await(0); });
     });
   });
 }

@@ -104,6 +104,13 @@ struct Picked {
   u32 last_row;
 };
 
+// The 2^32 counters from this one on, each of which is known by its lower word.
+struct NearCounters {
+  u32 low, high;
+
+  HASHRAND_FN u32 high_of(u32 n_low) const { return high + (n_low < low); }
+};
+
 // The threads of a block of fill_bands, fill_rings or fill_boxes. Those after the hashers copy.
 struct Crew {
   static constexpr u32 most_hashers = 768, most_copiers = 128;
@@ -116,7 +123,7 @@ struct Crew {
   u32 in_a_row;         // or if this is set, so many neighbours
   u32 left_to_seams;    // the bits of an address that a run's own ends are rounded off by, inwards
   u32 tile_cycles;      // about, if the thread blocks are to keep in step
-  u32 block_high = 0;   // every counter has that upper word
+  NearCounters counters = {};
 };
 
 inline constexpr u32 most_band_tiles = 255;  // of such a thread block

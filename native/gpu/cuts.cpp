@@ -50,6 +50,7 @@ int StridedFill::axis_of_columns() const {
 }
 
 u64 StridedFill::most_lead(u32 axes, u64 strides) const {
+  strides |= recurs_after;
   for (u64 a = 0; a < walk.axes; ++a) strides |= axes >> a & 1 ? 0 : walk.position_strides[a];
   const u64 unit = per_block / factor_to_align(strides, per_block);
   return origin.position % unit + per_block - unit;

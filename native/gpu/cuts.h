@@ -42,6 +42,7 @@ struct StridedFill {
   double to_beat = cannot;  // the least cost so far
   u64 hashers = tuning.hashers;  // if set, bands, rings and boxes take no other team
   double split_weight = 1;       // of the time of a sector that two tiles share
+  u64 recurs_after = 0;          // positions. The cut must suit the fills that start there too
 
   double speed_of_memory() const;
 

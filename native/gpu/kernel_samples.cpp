@@ -53,12 +53,12 @@ void add_strided(Group& group, int engine, const Sampler& sampler, Storage dtype
     group.push_back(fill_runs(engine, sampler, dtype, layout).standard());
   }
   if (turn % 2) {
-    group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, turn > 1));
+    group.push_back(fill_by_relay("fill_rings", engine, sampler, dtype, slots, turn > 1, turn < 2));
     group.push_back(fill_seams(engine, sampler, dtype, layout));
     group.push_back(fill_strips(engine, sampler, dtype, turn - 2, turn == 3, layout));
   } else {
     const char* const relayed = turn ? "fill_bands" : "fill_boxes";
-    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, slots > 1));
+    group.push_back(fill_by_relay(relayed, engine, sampler, dtype, slots, slots > 1, turn > 0));
     group.push_back(turn ? fill_windows(engine, sampler, dtype, slots, layout)
                          : fill_runs(engine, sampler, dtype, layout));
   }

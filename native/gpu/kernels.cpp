@@ -74,8 +74,8 @@ Kernel fill_tiles(int engine, const Sampler& sampler, Storage dtype, int indices
 }
 
 Kernel fill_by_relay(const char* name, int engine, const Sampler& sampler, Storage dtype, int slots,
-                     bool swaps) {
-  return filling(name, name, engine, sampler, dtype).with({slots, swaps});
+                     bool swaps, bool straddles) {
+  return filling(name, name, engine, sampler, dtype).with({slots, swaps, straddles});
 }
 
 Kernel fill_seams(int engine, const Sampler& sampler, Storage dtype, const Layout& layout) {

@@ -75,7 +75,7 @@ Kernel fill_tiles(int engine, const Sampler&, Storage dtype, int indices, int sl
                   bool is_near, bool is_run);
 // The name is fill_bands, fill_rings or fill_boxes.
 Kernel fill_by_relay(const char* name, int engine, const Sampler&, Storage dtype, int slots,
-                     bool swaps);
+                     bool swaps, bool straddles);
 Kernel fill_seams(int engine, const Sampler&, Storage dtype, const Layout&);
 Kernel fill_strips(int engine, const Sampler&, Storage dtype, int spare, bool has_leads,
                    const Layout&);

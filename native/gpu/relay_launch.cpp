@@ -22,9 +22,22 @@ Kernel sewing_kernel(const StridedFill& fill) {
 
 }  // namespace
 
+Counters Counters::of(const StridedFill& fill) {
+  const hashrand::Walk& walk = fill.walk;
+  Count least = fill.origin.position, most = least;
+  for (u64 axis = 0; axis < walk.axes; ++axis) {
+    const u64 stride = walk.position_strides[axis];
+    const Count reach = Count(walk.shape[axis] - 1) * std::min(stride, -stride);
+    i64(stride) < 0 ? least -= reach : most += reach;
+  }
+  const int shift = __builtin_ctzll(fill.per_block);
+  return {least >> shift, most >> shift};
+}
+
 Kernel RelayLaunch::kernel(const StridedFill& fill) const {
+  const bool straddles = Counters::of(fill).straddle();
   return fill.fitted(kernels::fill_by_relay(name, fill.origin.engine, *fill.plan.sampler,
-                                            fill.plan.dtype, slots, swaps));
+                                            fill.plan.dtype, slots, swaps, straddles));
 }
 
 bool RelayLaunch::lacks_seams(const StridedFill& fill) const {
@@ -63,11 +76,12 @@ void RelayLaunch::start(const StridedFill& fill, const std::optional<Stopwatch>&
     const u64 sewers = striding_blocks(*queue.context, ceiling(seams.count * fill.per_sector, 2));
     gpu::launch(sew, sewers, usual_threads, &argument, queue.cuda_stream);
   }
+  const Count least = Counters::of(fill).least;
   const auto launch = [&](const auto& any_cut) {
     auto argument = fill.argument(any_cut);
     static_assert(sizeof argument <= 4096, "the most that every driver passes to a kernel");
     sort_axes(argument->walk, fill.walk, order);
-    argument->cut.crew.block_high = u32(fill.origin.position / fill.per_block >> 32);
+    argument->cut.crew.counters = {u32(least), u32(least >> 32)};
     sharing.launch(blocks, &argument);
   };
   std::visit(launch, cut);

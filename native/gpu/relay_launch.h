@@ -7,7 +7,17 @@
 
 namespace native::gpu {
 
-// It suits any fill of one layout that starts at the same place in a block and in a sector.
+// The least and the most that a fill hashes.
+struct Counters {
+  Count least, most;
+
+  static Counters of(const StridedFill& fill);
+
+  bool are_near() const { return !((most - least) >> 32); }  // their lower words tell them apart
+  bool straddle() const { return least >> 32 != most >> 32; }
+};
+
+// It suits any fill of one layout that has the same most_lead, and starts at one place in a sector.
 struct RelayLaunch {
   const char* name;
   u32 slots;

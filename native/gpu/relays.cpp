@@ -10,7 +10,6 @@ namespace {
 
 using hashrand::max_axes;
 
-// A generator goes through each place in a block, so one layout may take four answers.
 constexpr size_t most_answers = 32;
 constexpr size_t fills_before_contest = 2, most_rivals = 7, cores_to_spare = 6;
 
@@ -19,22 +18,17 @@ bool repays_a_search(const StridedFill& fill) {
   return fill.is_large() && saving >= double(tuning.least_tiled);
 }
 
-bool counters_share_upper_word(const StridedFill& fill) {
-  const hashrand::Walk& walk = fill.walk;
-  const Count word = Count(fill.per_block) << 32, first = fill.origin.position % word;
-  Count below = 0, above = 0;
-  for (u64 axis = 0; axis < walk.axes; ++axis) {
-    const u64 stride = walk.position_strides[axis];
-    const Count reach = Count(walk.shape[axis] - 1) * std::min(stride, -stride);
-    (i64(stride) < 0 ? below : above) += reach;
-  }
-  return below <= first && first + above < word;
+// After a fill of an odd count, a generator stands elsewhere in a block. One search and one contest
+// serve all those places.
+StridedFill recurring(StridedFill fill) {
+  if (Axes::chain_of(fill.walk).length == int(fill.walk.axes)) fill.recurs_after = fill.walk.count;
+  return fill;
 }
 
 // All that a search and its kernels depend on.
 struct Question {
   u64 context = 0, sampler = 0, is_standard = 0, engine = 0, dtype = 0;
-  u64 place_in_block = 0, place_in_sector = 0;
+  u64 most_lead = 0, place_in_sector = 0;
   struct { u64 length, position, out; } axes[max_axes] = {};
   u64 settings[5] = {tuning.least_tiled, tuning.hashers, tuning.processors, tuning.strided_kernel,
                      tuning.sews_seams};
@@ -46,7 +40,7 @@ struct Question {
                          fill.is_standard(),
                          u64(fill.origin.engine),
                          u64(fill.plan.dtype),
-                         fill.origin.position % fill.per_block,
+                         fill.most_lead(~0u),
                          fill.pointers.out % hashrand::sector_bytes};
     for (u64 a = 0; a < walk.axes; ++a) {
       question.axes[a] = {walk.shape[a], walk.position_strides[a], u64(walk.out.strides[a])};
@@ -131,17 +125,17 @@ struct RelayCut::Answer {
   Contest contest = {};
 };
 
-RelayCut::RelayCut(const StridedFill& fill) : fill_(fill) {
+RelayCut::RelayCut(const StridedFill& fill) : fill_(recurring(fill)) {
   if (fill.queue.context->architecture < 90 || fill.walk.gather.rows || fill.per_block == 1) return;
-  if (!repays_a_search(fill) || !counters_share_upper_word(fill)) return;
-  const Question question = Question::of(fill);
+  if (!repays_a_search(fill) || !Counters::of(fill).are_near()) return;
+  const Question question = Question::of(fill_);
   const auto fits = [&](const auto& answer) { return answer->question == question; };
   const auto known = std::find_if(answers.begin(), answers.end(), fits);
   if (known != answers.end()) {
     answer_ = *known;
   } else {
     if (answers.size() == most_answers) answers.erase(answers.begin());
-    answer_ = answers.emplace_back(new Answer{question, favourite_of(fill)});
+    answer_ = answers.emplace_back(new Answer{question, favourite_of(fill_)});
   }
   if (answer_->favourite) cost = answer_->favourite->cost;
 }
@@ -151,11 +145,15 @@ void RelayCut::launch() const {
   if (!fill_.is_longest() || fill_.queue.is_captured || tuning.strided_kernel) {
     return favourite->start(fill_);
   }
+  const auto start = [this](const Contest::Turn& turn) {
+    const auto& cut = turn.entrant ? answer_->rivals[turn.entrant - 1] : *answer_->favourite;
+    cut.start(fill_, turn.watch);
+  };
+  if (Counters::of(fill_).straddle()) return start({contest.leader(), {}});
   const u64 earlier_fills = fills++;
   if (!earlier_fills) load_with_a_rival(*favourite, fill_);
   if (earlier_fills < fills_before_contest) return favourite->start(fill_);
-  const Contest::Turn turn = contest.next(fill_.queue.context->stopwatches, 1 + rivals.size());
-  (turn.entrant ? rivals[turn.entrant - 1] : *favourite).start(fill_, turn.watch);
+  start(contest.next(fill_.queue.context->stopwatches, 1 + rivals.size()));
   // The GPU has work meanwhile.
   if (earlier_fills == fills_before_contest) rivals = loaded_rivals_of(*favourite, fill_);
 }

@@ -19,7 +19,7 @@ class RelayCut {
   struct Answer;
 
  private:
-  const StridedFill& fill_;
+  const StridedFill fill_;
   std::shared_ptr<Answer> answer_;
 };
 

@@ -196,6 +196,30 @@ def test_those_meetings_reach_their_kernel(tune, kernel, shape, order, sews_seam
     assert RELAYS[last_relay() % 4] == kernel
 
 
+@each_meeting
+def test_a_fill_that_straddles_an_upper_word_keeps_its_cut(tune, kernel, shape, order):
+    tune(strided_kernel=KERNELS.index(kernel), hashers=768, processors=3)
+    draw, count, cuts = drawing(*DRAWS["normal float32"]), int(np.prod(shape)), set()
+    last_relay()
+    for before in (count, count - 1, count // 2, 1, 0):
+        assert_permuted_out_is_filled(draw, shape, order, 2**34 - before, 0)
+        cuts.add(last_relay())
+    assert {RELAYS[cut % 4] for cut in cuts} == {kernel}
+
+
+@pytest.mark.parametrize(
+    ("kernel", "shape"), [("bands", (33, 9001)), ("rings", (1001, 301)), ("boxes", (9001, 33))]
+)
+def test_one_cut_serves_a_generator_wherever_an_odd_count_leaves_it(draw, tune, kernel, shape):
+    tune(strided_kernel=KERNELS.index(kernel), processors=5)
+    count, cuts = int(np.prod(shape)), set()
+    last_relay()
+    for fill in range(5):
+        assert_permuted_out_is_filled(draw, shape, (1, 0), fill * count, 0)
+        cuts.add(last_relay())
+    assert len(cuts) == 1
+
+
 RECURRING = [((7, 13, 33, 29, 27), (0, 4, 1, 3, 2)), ((45, 243, 3, 31), (3, 0, 2, 1))]
 RECURRING += [((207, 59, 7, 31), (1, 3, 2, 0)), ((5, 9, 95, 23, 43), (1, 3, 0, 4, 2))]
 
@@ -209,11 +233,12 @@ def test_a_fill_that_recurs_tries_other_cuts_and_then_keeps_one(tune, shape, ord
         assert_permuted_out_is_filled(draw, shape, order, 0, 0)  # loads some rivals' kernels
     tune(strided_kernel=0, hashers=0)
     cuts = []
-    for fill in range(30):
-        assert_permuted_out_is_filled(draw, shape, order, 4 * fill, 0)
+    for fill in range(20):
+        assert_permuted_out_is_filled(draw, shape, order, fill * int(np.prod(shape)), 0)
         cuts.append(last_relay())
     assert cuts[0] == cuts[1] == cuts[2] != cuts[3]
-    assert cuts[-3] == cuts[-2] == cuts[-1] != 0
+    assert_permuted_out_is_filled(draw, shape, order, 2**34 - 1001, 0)
+    assert cuts[-3] == cuts[-2] == cuts[-1] == last_relay() != 0
 
 
 def test_fills_that_recur_in_turn_on_several_threads(draw):
@@ -244,7 +269,7 @@ def test_a_remembered_cut_serves_only_fills_that_lie_alike(draw, tune, shape):
     rows, columns = shape
     # The first is repeated, then changed in one way: position, address, or a stride of either.
     for position, skipped, more_positions, more_rows in [
-        *((position, 0, 0, 0) for position in (0, 0, 4, 2**35, 1, 2**34 - 1000)),
+        *((position, 0, 0, 0) for position in (0, 0, 4, 2**35, 1, 2, 3, 2**34 - 1000)),
         *((0, skipped, 0, 0) for skipped in (32, 1)),
         (0, 0, 1, 0),
         (0, 0, 0, 1),
@@ -294,9 +319,11 @@ def test_every_sampler_in_tiles_that_are_copied(case, tune, kernel, shape):
 @pytest.mark.parametrize(
     ("kernel", "plane"), [("bands", (35, 99)), ("boxes", (347, 10)), ("boxes", (347, 30))]
 )
-@pytest.mark.parametrize(("step", "hashers"), [(-1, 0), (3, 0), (-1, 640)])
+@pytest.mark.parametrize(
+    ("step", "hashers", "position"), [(-1, 0, 7), (3, 0, 7), (-1, 640, 7), (-1, 0, 2**34 - 10**6)]
+)
 def test_a_thread_block_takes_bands_of_planes_that_lie_apart(
-    draw, tune, kernel, plane, step, hashers
+    draw, tune, kernel, plane, step, hashers, position
 ):
     tune(strided_kernel=KERNELS.index(kernel), hashers=hashers)
     shape, key = (2501 * abs(step), *plane), slice(None, None, step)
@@ -304,8 +331,8 @@ def test_a_thread_block_takes_bands_of_planes_that_lie_apart(
     gpu = to_device(host, "cuda")
     strides = tuple(host.itemsize * n for n in (host.shape[1], 1, plane[0]))
     view = _native.new_view(gpu, gpu.ptr, (2501, *plane), strides, host.dtype, True)
-    draw("cuda", 7, lazily=True, size=shape).read(key, out=as_out(view))
-    expected = draw("cpu", 7, lazily=True, size=shape)[key]
+    draw("cuda", position, lazily=True, size=shape).read(key, out=as_out(view))
+    expected = draw("cpu", position, lazily=True, size=shape)[key]
     host[:, :-3] = expected.transpose(0, 2, 1).reshape(2501, -1)
     assert_same(gpu, host)
 
