@@ -30,8 +30,8 @@ Counters Counters::of(const StridedFill& fill) {
     const Count reach = Count(walk.shape[axis] - 1) * std::min(stride, -stride);
     i64(stride) < 0 ? least -= reach : most += reach;
   }
-  const int shift = __builtin_ctzll(fill.per_block);
-  return {least >> shift, most >> shift};
+  if ((least | most) >> 64) return {0, ~u64(0)};  // a stride of 2^63 or more has the wrong sign
+  return {u64(least) / fill.per_block, u64(most) / fill.per_block};
 }
 
 Kernel RelayLaunch::kernel(const StridedFill& fill) const {
@@ -76,7 +76,7 @@ void RelayLaunch::start(const StridedFill& fill, const std::optional<Stopwatch>&
     const u64 sewers = striding_blocks(*queue.context, ceiling(seams.count * fill.per_sector, 2));
     gpu::launch(sew, sewers, usual_threads, &argument, queue.cuda_stream);
   }
-  const Count least = Counters::of(fill).least;
+  const u64 least = Counters::of(fill).least;
   const auto launch = [&](const auto& any_cut) {
     auto argument = fill.argument(any_cut);
     static_assert(sizeof argument <= 4096, "the most that every driver passes to a kernel");

@@ -7,9 +7,9 @@
 
 namespace native::gpu {
 
-// The least and the most that a fill hashes.
+// The least and the most of those that give a fill's elements their values.
 struct Counters {
-  Count least, most;
+  u64 least, most;
 
   static Counters of(const StridedFill& fill);
 
@@ -17,7 +17,7 @@ struct Counters {
   bool straddle() const { return least >> 32 != most >> 32; }
 };
 
-// It suits any fill of one layout that has the same most_lead, and starts at one place in a sector.
+// It suits any fill of one layout that has the same most_lead and the same place in a sector.
 struct RelayLaunch {
   const char* name;
   u32 slots;

@@ -18,8 +18,8 @@ bool repays_a_search(const StridedFill& fill) {
   return fill.is_large() && saving >= double(tuning.least_tiled);
 }
 
-// After a fill of an odd count, a generator stands elsewhere in a block. One search and one contest
-// serve all those places.
+// A fill that is no whole number of blocks leaves its generator at another place in one. One search
+// and one contest serve all those places.
 StridedFill recurring(StridedFill fill) {
   if (Axes::chain_of(fill.walk).length == int(fill.walk.axes)) fill.recurs_after = fill.walk.count;
   return fill;
@@ -149,6 +149,7 @@ void RelayCut::launch() const {
     const auto& cut = turn.entrant ? answer_->rivals[turn.entrant - 1] : *answer_->favourite;
     cut.start(fill_, turn.watch);
   };
+  // Such a fill has a kernel of its own, so its time would say nothing of the others.
   if (Counters::of(fill_).straddle()) return start({contest.leader(), {}});
   const u64 earlier_fills = fills++;
   if (!earlier_fills) load_with_a_rival(*favourite, fill_);

@@ -204,20 +204,32 @@ def test_a_fill_that_straddles_an_upper_word_keeps_its_cut(tune, kernel, shape, 
     for before in (count, count - 1, count // 2, 1, 0):
         assert_permuted_out_is_filled(draw, shape, order, 2**34 - before, 0)
         cuts.add(last_relay())
-    assert {RELAYS[cut % 4] for cut in cuts} == {kernel}
+    assert [RELAYS[cut % 4] for cut in cuts] == [kernel]
 
 
-@pytest.mark.parametrize(
-    ("kernel", "shape"), [("bands", (33, 9001)), ("rings", (1001, 301)), ("boxes", (9001, 33))]
-)
-def test_one_cut_serves_a_generator_wherever_an_odd_count_leaves_it(draw, tune, kernel, shape):
-    tune(strided_kernel=KERNELS.index(kernel), processors=5)
-    count, cuts = int(np.prod(shape)), set()
+@pytest.mark.parametrize("kernel", RELAYS[1:])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_planes_that_are_nearly_the_whole_stream_apart(tune, kernel, sign):
+    tune(strided_kernel=KERNELS.index(kernel))
+    planes = 2**64 // (33 * 9001)
+    key = slice(None, None, sign * (planes - 1))
+    draw = drawing(*DRAWS["normal float32"])
+    on_gpu, on_cpu = (draw(d, 0, lazily=True, size=(planes, 33, 9001)) for d in ("cuda", "cpu"))
+    out = to_device(np.ones((2, 9001, 33), np.float32), "cuda").transpose((0, 2, 1))
+    on_gpu.read(key, out=out)
+    assert_same(out, on_cpu[key])
+
+
+@pytest.mark.parametrize("name", ["normal float32", "normal float64"])
+@pytest.mark.parametrize("rows", [9001, 9002])
+def test_a_box_that_is_one_line_leaves_room_for_the_generators_next_fills(tune, name, rows):
+    tune(strided_kernel=KERNELS.index("boxes"), processors=5)
+    draw, cuts = drawing(*DRAWS[name]), set()
     last_relay()
-    for fill in range(5):
-        assert_permuted_out_is_filled(draw, shape, (1, 0), fill * count, 0)
+    for fill in range(4):
+        assert_permuted_out_is_filled(draw, (rows, 33), (1, 0), fill * rows * 33, 0)
         cuts.add(last_relay())
-    assert len(cuts) == 1
+    assert [RELAYS[cut % 4] for cut in cuts] == ["boxes"]
 
 
 RECURRING = [((7, 13, 33, 29, 27), (0, 4, 1, 3, 2)), ((45, 243, 3, 31), (3, 0, 2, 1))]

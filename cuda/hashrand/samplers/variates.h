@@ -44,7 +44,7 @@ template <class R> struct Tail {
 };
 
 // A standard normal and an independent uniform in (0, 1], from one block. In haste, a rare normal
-// may be left wrong, beside a uniform of 1, which no squeeze passes.
+// may be left wrong, beside a uniform of 1, which the hasty squeeze rejects.
 template <class R> struct NormalAndUniform;
 
 template <> struct NormalAndUniform<F32> {
